@@ -1,0 +1,35 @@
+/* support/file.h - Whole files in and out, and paths. The path "-" is standard input or output. */
+#ifndef MIRC_FILE_H
+#define MIRC_FILE_H
+#include "support/text.h"
+
+/* The bytes, which last until exit and are followed by a NUL. Large files are mapped, so only what is touched costs. */
+Text file_read(const char *path);
+/* Returns false, with `errno` set, where `file_read` reports an error. */
+bool file_try_read(const char *path, Text *contents);
+bool file_try_read_descriptor(int descriptor, Text *contents);
+/* As `file_read`, without a byte-order mark and with CRLF read as LF. Refuses UTF-16. */
+Text file_read_text(const char *path);
+
+/* Replaces the file atomically: after a failure or a kill, it is the old one. Devices and pipes are just written. */
+void file_write(const char *path, Text contents);
+/* Returns false, with `errno` set, where `file_write` reports an error. */
+bool file_try_write(const char *path, Text contents);
+bool file_try_write_descriptor(int descriptor, Text contents);
+
+bool file_exists(const char *path);
+/* Also makes the folders above it. Returns false, with `errno` set, on failure. */
+bool folder_create(const char *path);
+/* Removes a file, or a folder and all that it holds, as far as possible. */
+void file_remove(const char *path);
+/* A path ending in `name`, in a private folder that is removed at exit. */
+const char *file_scratch_path(const char *name);
+
+/* For "a/b.rs": "a", "b.rs", "b" and ".rs". The folder of a bare name is ".", and a missing extension is "". */
+const char *path_folder(const char *path);
+const char *path_name(const char *path);
+const char *path_stem(const char *path);
+const char *path_extension(const char *path);
+/* Absolute, with links resolved; NULL if there is no such file. */
+const char *path_resolve(const char *path);
+#endif

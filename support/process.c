@@ -1,0 +1,126 @@
+#include "support/process.h"
+#include "support/diagnostic.h"
+#include "support/file.h"
+#include <errno.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+void strings_add(Strings *strings, const char *const *more) {
+    for (; *more; more++) vec_push(strings, *more);
+}
+
+void strings_append(Strings *strings, const Strings *more) {
+    for (uint32_t i = 0; i < more->count; i++) vec_push(strings, more->items[i]);
+}
+
+bool strings_contain(const Strings *strings, const char *string) {
+    for (uint32_t i = 0; i < strings->count; i++)
+        if (!strcmp(strings->items[i], string)) return true;
+    return false;
+}
+
+const char *strings_join(const Strings *strings, const char *separator) {
+    Buffer joined = {0};
+    for (uint32_t i = 0; i < strings->count; i++) buffer_printf(&joined, "%s%s", i ? separator : "", strings->items[i]);
+    return buffer_string(&joined);
+}
+
+static int memory_file(Text contents) {
+    int descriptor = memfd_create("mirc", MFD_CLOEXEC);
+    if (descriptor < 0 || !file_try_write_descriptor(descriptor, contents) || lseek(descriptor, 0, SEEK_SET))
+        fatal("cannot create a file in memory: %s", strerror(errno));
+    return descriptor;
+}
+
+static Text take_memory_file(int descriptor) {
+    Text contents;
+    if (lseek(descriptor, 0, SEEK_SET) || !file_try_read_descriptor(descriptor, &contents))
+        fatal("cannot read a child process's output: %s", strerror(errno));
+    close(descriptor);
+    return contents;
+}
+
+static bool changes_variable(const Strings *changes, const char *assignment) {
+    size_t length = strcspn(assignment, "=");
+    vec_each (change, changes) {
+        if (strcspn(*change, "=") == length && !memcmp(*change, assignment, length)) return true;
+    }
+    return false;
+}
+
+static char *const *null_terminated(const Strings *strings) {
+    Strings copy = {0};
+    strings_append(&copy, strings);
+    vec_push(&copy, NULL);
+    return (char *const *)copy.items;
+}
+
+static char *const *changed_environment(const Strings *changes) {
+    Strings assignments = {0};
+    for (char **assignment = environ; *assignment; assignment++)
+        if (!changes_variable(changes, *assignment)) vec_push(&assignments, *assignment);
+    vec_each (change, changes) {
+        if (strchr(*change, '=')) vec_push(&assignments, *change);
+    }
+    return null_terminated(&assignments);
+}
+
+Process process_start(const Command *command) {
+    int input = memory_file(command->input);
+    Process process = {.output = memory_file((Text){0}), .errors = memory_file((Text){0})};
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, process.output, STDOUT_FILENO);
+    if (!command->shares_errors) posix_spawn_file_actions_adddup2(&actions, process.errors, STDERR_FILENO);
+    if (command->folder) posix_spawn_file_actions_addchdir_np(&actions, command->folder);
+    const char *program = command->arguments.items[0];
+    process.start_error = posix_spawnp(&process.id, program, &actions, NULL, null_terminated(&command->arguments),
+                                       changed_environment(&command->environment));
+    posix_spawn_file_actions_destroy(&actions);
+    close(input);
+    if (process.start_error)
+        file_try_write_descriptor(process.errors,
+                                  text_of(format("cannot run `%s`: %s\n", program, strerror(process.start_error))));
+    return process;
+}
+
+static int wait_for(Process process) {
+    if (process.start_error) return PROCESS_NOT_STARTED;
+    int status = 0;
+    if (TEMP_FAILURE_RETRY(waitpid(process.id, &status, 0)) < 0)
+        fatal("cannot wait for a child process: %s", strerror(errno));
+    return WIFEXITED(status) ? WEXITSTATUS(status) : PROCESS_SIGNALLED + WTERMSIG(status);
+}
+
+ProcessResult process_finish(Process process) {
+    ProcessResult result = {.status = wait_for(process)};
+    result.output = take_memory_file(process.output);
+    result.errors = take_memory_file(process.errors);
+    return result;
+}
+
+void process_cancel(Process process) {
+    if (!process.start_error) kill(process.id, SIGKILL);
+    process_finish(process);
+}
+
+ProcessResult process_run(const Command *command) { return process_finish(process_start(command)); }
+
+const char *program_find(const char *name) {
+    for (const char *folders = getenv("PATH"); folders && *folders;) {
+        const char *end = strchrnul(folders, ':');
+        const char *path =
+            end == folders ? format("./%s", name) : format("%.*s/%s", (int)(end - folders), folders, name);
+        struct stat status;
+        if (!stat(path, &status) && S_ISREG(status.st_mode) && !access(path, X_OK)) return path;
+        folders = *end ? end + 1 : end;
+    }
+    return NULL;
+}
