@@ -1,0 +1,2 @@
+//! Collections, on the device's heap.
+pub use alloc_crate::collections::*;
