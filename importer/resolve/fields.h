@@ -33,6 +33,8 @@ uint128 type_discriminant(const Type *type, uint32_t variant);
 /* The last field of nested structs and tuples: `str`, a slice, a `dyn` or a foreign type if the type is unsized. */
 const Type *type_tail(const Type *type);
 bool type_is_sized(const Type *type);
+/* Whether a struct's last field, as declared, is unsized for some arguments. */
+bool item_tail_may_be_unsized(const Item *structure);
 /* What a pointer to it holds beside the address: `()`, `usize` or `DynMetadata<dyn ..>`. */
 const Type *type_metadata(const Type *pointee);
 #endif
