@@ -12,13 +12,13 @@ typedef struct {
     bool is_specific;
 } RowArchitecture;
 
-typedef enum { OPERAND_BOOL, OPERAND_INTEGER, OPERAND_FLOAT, OPERAND_POINTER } OperandKind;
+typedef enum { OPERAND_BOOL, OPERAND_INTEGER, OPERAND_FLOAT, OPERAND_POINTER } RowOperandKind;
 
 /* A parameter or a result: a scalar, or an array of them. */
 typedef struct {
     const char *name;
     const char *spelling; /* of the scalar, in Rust */
-    OperandKind kind;
+    RowOperandKind kind;
     unsigned bits;
     unsigned address_space; /* that the instruction wants a pointer in; 0 is generic */
     unsigned length;        /* of an array; 0 for a scalar */

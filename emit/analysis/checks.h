@@ -1,0 +1,32 @@
+/* emit/analysis/checks.h - Branches that either go on or panic, and the comparisons that they test. */
+#ifndef MIRC_CHECKS_H
+#define MIRC_CHECKS_H
+#include "emit/ir.h"
+
+typedef struct {
+    LLVMValueRef branch, condition;
+    bool passes_when; /* the value of `condition` that goes on */
+    LLVMBasicBlockRef next, failure;
+} Check;
+
+/* Whether every path from the block soon ends without returning. */
+bool is_failure(LLVMBasicBlockRef block);
+/* Whether the block ends in a check. */
+bool find_check(LLVMBasicBlockRef block, Check *check);
+
+/* The claim that an `i1` has a certain value. */
+typedef struct {
+    LLVMValueRef value;
+    bool holds;
+} Claim;
+typedef VEC(Claim) Claims;
+/* Appends claims that are all true exactly if `whole` is, in the order in which they are safe to evaluate. */
+void split_claim(Claim whole, Claims *parts);
+
+/* `left predicate right`, where the predicate is equality, inequality, or "less" with or without "or equal". */
+typedef struct {
+    LLVMIntPredicate predicate;
+    LLVMValueRef left, right;
+} Comparison;
+bool claim_as_comparison(Claim claim, Comparison *comparison);
+#endif

@@ -1,0 +1,25 @@
+/* emit/analysis/effects.h - What an instruction does besides giving a value, and so how far it may move. */
+#ifndef MIRC_EFFECTS_H
+#define MIRC_EFFECTS_H
+#include "emit/ir.h"
+
+typedef enum {
+    MOTION_FREE,    /* may run anywhere that its operands are known, even where it did not */
+    MOTION_GUARDED, /* may trap, but sees no memory that changes: a division, or a load of constant data */
+    MOTION_READS,
+    MOTION_WRITES, /* an ordinary store, which need not happen before a panic */
+    MOTION_FIXED,  /* keeps its order with checks and with every access */
+} Motion;
+Motion motion_of(LLVMValueRef instruction);
+
+/* Whether threads that run it together must go on doing so, or it must not be copied at all. */
+bool is_convergent(LLVMValueRef instruction);
+/* Of a load, a store or an atomic operation: which operand is the address. Otherwise -1. */
+int address_index(LLVMValueRef instruction);
+/* A load that is neither volatile nor atomic. */
+bool is_plain_load(LLVMValueRef instruction);
+/* Roughly how many machine instructions it stands for. */
+unsigned instruction_cost(LLVMValueRef instruction);
+/* Withdraws its promises, such as not to overflow, before it moves to where they may not hold. */
+void drop_promises(LLVMValueRef instruction);
+#endif

@@ -1,0 +1,34 @@
+#include "emit/llvm_passes.h"
+#include "support/arena.h"
+#include "support/diagnostic.h"
+#include <llvm-c/Support.h>
+#include <llvm-c/Transforms/PassBuilder.h>
+#include <pthread.h>
+
+static LLVMPassBuilderOptionsRef pass_options;
+
+static void configure_once(void) {
+    static const char *const arguments[] = {
+        "mirc",
+        "-nvvm-reflect-add=__CUDA_PREC_SQRT=1", /* or libdevice approximates square roots */
+    };
+    LLVMParseCommandLineOptions(COUNT_OF(arguments), arguments, NULL);
+    pass_options = LLVMCreatePassBuilderOptions();
+}
+
+void llvm_configure(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, configure_once);
+}
+
+static void expect_success(LLVMErrorRef error) {
+    if (error) fatal("LLVM refused a list of passes: %s\nhelp: build mirc with LLVM 22", LLVMGetErrorMessage(error));
+}
+
+void run_module_passes(LLVMModuleRef module, const char *passes, LLVMTargetMachineRef machine) {
+    expect_success(LLVMRunPasses(module, passes, machine, pass_options));
+}
+
+void run_function_passes(LLVMValueRef function, const char *passes, LLVMTargetMachineRef machine) {
+    expect_success(LLVMRunPassesOnFunction(function, passes, machine, pass_options));
+}
