@@ -2,19 +2,28 @@ LLVM_CONFIG ?= llvm-config-22
 CFLAGS ?= -O2 -g
 BUILD ?= build
 
-FOLDERS := cli emit runtime lower importer support
-SOURCES := $(sort $(shell find $(FOLDERS) -name '*.c'))
-OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
-LIBRARY_OBJECTS := $(filter-out $(BUILD)/cli/main.o,$(OBJECTS))
+ifeq ($(shell command -v $(LLVM_CONFIG))$(filter clean,$(MAKECMDGOALS)),)
+$(error $(LLVM_CONFIG) is missing: run scripts/setup, or set LLVM_CONFIG to that of LLVM 22)
+endif
+
+SOURCES := $(sort $(shell find cli emit runtime lower importer support -name '*.c'))
+EMBEDDED := $(sort $(shell find runtime -type f \( -path 'runtime/crates/*.rs' -o -path 'runtime/catalog/*' \)))
+LIBRARY_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter-out cli/main.c,$(SOURCES))) $(BUILD)/embedded.o
+UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard test/*_test.c))
+TEST_HELPERS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard test/helpers/*.c))
 
 PREPROCESS := -std=c11 -D_GNU_SOURCE -I. -isystem $(shell $(LLVM_CONFIG) --includedir)
 WARNINGS := -Wall -Wextra -Werror
+COMPILE = $(CC) $(PREPROCESS) $(WARNINGS) $(CFLAGS) -MMD -MP
 LLVM_LIBRARIES = -L$(shell $(LLVM_CONFIG) --libdir) \
     $(shell $(LLVM_CONFIG) --link-static --libs nvptx native orcjit passes irreader linker)
 LIBRARIES = $(LLVM_LIBRARIES) -lyaml -lzstd -lz -lstdc++ -lm -lpthread -ldl
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -B$(shell $(LLVM_CONFIG) --bindir) -fuse-ld=lld -Wl,--gc-sections
 
-.PHONY: all library clean
+.PHONY: all library test clean print-preprocessor-flags always
+.SECONDARY:
+.DELETE_ON_ERROR:
+
 all: $(BUILD)/mirc
 library: $(BUILD)/libmirc.a
 
@@ -26,9 +35,25 @@ $(BUILD)/libmirc.a: $(LIBRARY_OBJECTS)
 
 $(BUILD)/%.o: %.c
 	@mkdir -p $(@D)
-	$(CC) $(PREPROCESS) $(WARNINGS) $(CFLAGS) -MMD -MP -c $< -o $@
+	$(COMPILE) -c $< -o $@
+
+# Written anew each time, since a removed file changes no date, but replaced only when it differs.
+$(BUILD)/embedded.c: always
+	@mkdir -p $(@D) && scripts/embed $(EMBEDDED) > $@.new && { cmp -s $@.new $@ && rm $@.new || mv $@.new $@; }
+
+$(BUILD)/embedded.o: $(BUILD)/embedded.c
+	$(COMPILE) -c $< -o $@
+
+$(BUILD)/test/%_test: $(BUILD)/test/%_test.o $(TEST_HELPERS) $(BUILD)/libmirc.a
+	$(LINK) $^ $(LIBRARIES) -lcmocka -o $@
+
+test: $(UNIT_TESTS)
+	@failed=0; for test in $^; do $$test || failed=1; done; exit $$failed
+
+print-preprocessor-flags:
+	@echo $(PREPROCESS) $(WARNINGS)
 
 clean:
 	rm -rf $(BUILD)
 
--include $(OBJECTS:.o=.d)
+-include $(shell find $(BUILD) -name '*.d' 2>/dev/null)
