@@ -27,5 +27,5 @@ void *vec_make_room(void *items, uint32_t count, uint32_t *capacity, size_t item
 
 /* Declares `item` as a pointer to each element in turn. The vector must not grow meanwhile. */
 #define vec_each(item, vec)                                                                                            \
-    for (__typeof__(&*(vec)->items)(item) = (vec)->items; (item) && (item) < (vec)->items + (vec)->count; (item)++)
+    for (__typeof__ (&*(vec)->items)(item) = (vec)->items; (item) && (item) < (vec)->items + (vec)->count; (item)++)
 #endif

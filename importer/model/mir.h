@@ -54,12 +54,24 @@ static inline const Type *operand_type(const Operand *operand) {
 /* The meanings are rustc's: a plain shift masks its amount, `Cmp` gives an `Ordering`, `Offset` counts elements. */
 #define BINARY_OPS(X)                                                                                                  \
     X(ADD, "Add")                                                                                                      \
-    X(ADD_UNCHECKED, "AddUnchecked") X(ADD_WITH_OVERFLOW, "AddWithOverflow") X(SUB, "Sub")                             \
-        X(SUB_UNCHECKED, "SubUnchecked") X(SUB_WITH_OVERFLOW, "SubWithOverflow") X(MUL, "Mul")                         \
-            X(MUL_UNCHECKED, "MulUnchecked") X(MUL_WITH_OVERFLOW, "MulWithOverflow") X(DIV, "Div") X(REM, "Rem")       \
-                X(XOR, "BitXor") X(AND, "BitAnd") X(OR, "BitOr") X(SHL, "Shl") X(SHL_UNCHECKED, "ShlUnchecked")        \
-                    X(SHR, "Shr") X(SHR_UNCHECKED, "ShrUnchecked") X(EQ, "Eq") X(NE, "Ne") X(LT, "Lt") X(LE, "Le")     \
-                        X(GT, "Gt") X(GE, "Ge") X(CMP, "Cmp") X(OFFSET, "Offset")
+    X(ADD_UNCHECKED, "AddUnchecked")                                                                                   \
+    X(ADD_WITH_OVERFLOW, "AddWithOverflow")                                                                            \
+    X(SUB, "Sub")                                                                                                      \
+    X(SUB_UNCHECKED, "SubUnchecked")                                                                                   \
+    X(SUB_WITH_OVERFLOW, "SubWithOverflow")                                                                            \
+    X(MUL, "Mul")                                                                                                      \
+    X(MUL_UNCHECKED, "MulUnchecked")                                                                                   \
+    X(MUL_WITH_OVERFLOW, "MulWithOverflow")                                                                            \
+    X(DIV, "Div")                                                                                                      \
+    X(REM, "Rem")                                                                                                      \
+    X(XOR, "BitXor")                                                                                                   \
+    X(AND, "BitAnd")                                                                                                   \
+    X(OR, "BitOr")                                                                                                     \
+    X(SHL, "Shl")                                                                                                      \
+    X(SHL_UNCHECKED, "ShlUnchecked")                                                                                   \
+    X(SHR, "Shr")                                                                                                      \
+    X(SHR_UNCHECKED, "ShrUnchecked")                                                                                   \
+    X(EQ, "Eq") X(NE, "Ne") X(LT, "Lt") X(LE, "Le") X(GT, "Gt") X(GE, "Ge") X(CMP, "Cmp") X(OFFSET, "Offset")
 #define AS_BINARY_TAG(tag, spelling) BINARY_##tag,
 typedef enum { BINARY_OPS(AS_BINARY_TAG) BINARY_OP_COUNT } BinaryOp;
 extern const char *const binary_op_spellings[BINARY_OP_COUNT];
