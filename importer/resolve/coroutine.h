@@ -2,10 +2,7 @@
 #ifndef MIRC_COROUTINE_H
 #define MIRC_COROUTINE_H
 #include "importer/model/mir.h"
-
-typedef struct {
-    VEC(uint32_t) saved; /* for each field, which saved local it is */
-} CoroutineState;
+#include "importer/parse/coroutine_syntax.h"
 
 typedef struct {
     TypeList saved_types;
@@ -16,4 +13,6 @@ typedef struct {
 const CoroutineStates *coroutine_states(const Type *coroutine);
 /* The body of its drop glue, fn(*mut coroutine). */
 Body *coroutine_drop_body(const Type *coroutine);
+/* Whether it comes from an async closure that was called by value, and so owns the closure's captures. */
+bool coroutine_consumes_closure(const Type *coroutine);
 #endif

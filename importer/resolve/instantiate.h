@@ -11,4 +11,8 @@ typedef enum { FOR_RUN_TIME, FOR_COMPILE_TIME } Phase;
  * Branches on constants are folded, and `size_of`, `align_of`, `offset_of`, `needs_drop`, `type_name`, `type_id`,
  * `variant_count` and the check flags are constants. Constants and statics have one too, as INSTANCE_ITEM. */
 const Body *instance_body(Instance *instance, Phase phase);
+
+/* For text from a supplement: a printed type, or a printed function, that is generic as `scope` is. */
+const Type *resolve_type_text(Text text, const Item *scope, TypeList args);
+Body *instantiate_text(Section text, const Item *scope, TypeList args);
 #endif
