@@ -22,8 +22,8 @@ typedef struct {
     unsigned bits;
     unsigned address_space; /* that the instruction wants a pointer in; 0 is generic */
     unsigned length;        /* of an array; 0 for a scalar */
-    bool is_constant;       /* must be known when compiling */
-    bool is_updated;        /* a parameter whose registers the instruction also writes: they are the result */
+    bool is_constant;       /* must be known when compiling; such a pointer stands for the C string it points to */
+    bool is_updated;        /* a parameter whose registers the instruction also writes, or the result that they make */
 } RowOperand;
 typedef VEC(RowOperand) RowOperands;
 
@@ -44,6 +44,8 @@ typedef struct {
     bool never_returns;
     RowForm form;
     const char *code; /* the intrinsic, the PTX template or the built-in's name */
+    VEC(const char *) arguments; /* of the intrinsic or built-in: names of parameters, or literals */
+    bool is_shipped; /* from runtime/catalog, so the tests have assembled it */
     RowArchitecture oldest;
     unsigned effects;
 } Row;
@@ -56,7 +58,7 @@ typedef VEC(Family) Families;
 
 /* Reads and checks a user's file, whose rows hide built-in ones of the same name. Call before lowering. */
 void catalog_add_file(const char *path);
-/* The row of that name, or NULL. Safe on any thread. */
+/* The row of that name, or NULL. A name in braces is itself a row, as `ptx_asm!` writes one. Safe on any thread. */
 const Row *catalog_find(const char *name);
 /* Every built-in row, a family for each file. */
 Families catalog_families(void);
