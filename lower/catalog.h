@@ -43,9 +43,9 @@ typedef struct {
     RowOperands parameters, results;
     bool never_returns;
     RowForm form;
-    const char *code; /* the intrinsic, the PTX template or the built-in's name */
+    const char *code;            /* the intrinsic, the PTX template or the built-in's name */
     VEC(const char *) arguments; /* of the intrinsic or built-in: names of parameters, or literals */
-    bool is_shipped; /* from runtime/catalog, so the tests have assembled it */
+    bool is_shipped;             /* from runtime/catalog, so the tests have assembled it */
     RowArchitecture oldest;
     unsigned effects;
 } Row;

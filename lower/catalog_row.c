@@ -6,8 +6,9 @@
 enum { MOST_VARIANTS = 1024 };
 
 #define FIELDS(X)                                                                                                      \
-    X(NAME, "name") X(EACH, "each") X(DOC, "doc") X(SIGNATURE, "signature") X(LLVM, "llvm") X(PTX, "ptx")              \
-    X(BUILTIN, "builtin") X(ARCH, "arch") X(EFFECTS, "effects") X(SAFETY, "safety")
+    X(NAME, "name")                                                                                                    \
+    X(EACH, "each") X(DOC, "doc") X(SIGNATURE, "signature") X(LLVM, "llvm") X(PTX, "ptx") X(BUILTIN, "builtin")        \
+        X(ARCH, "arch") X(EFFECTS, "effects") X(SAFETY, "safety")
 #define AS_TAG(tag, key) FIELD_##tag,
 #define AS_KEY(tag, key) key,
 typedef enum { FIELDS(AS_TAG) FIELD_COUNT } Field;
@@ -41,8 +42,7 @@ static Location node_location(const Reader *reader, const yaml_node_t *node) {
 static yaml_node_t *node_at(Reader *reader, int index) { return yaml_document_get_node(&reader->document, index); }
 
 static void expect_kind(const Reader *reader, const yaml_node_t *node, yaml_node_type_t kind, const char *what) {
-    if (node->type != kind)
-        fatal_at(node_location(reader, node), "expected %s", what);
+    if (node->type != kind) fatal_at(node_location(reader, node), "expected %s", what);
 }
 
 static const char *scalar_of(const Reader *reader, const yaml_node_t *node) {
@@ -55,9 +55,8 @@ static const char *scalar_of(const Reader *reader, const yaml_node_t *node) {
          (item)++)
 
 static const char *bound_value(const Reader *reader, Text name) {
-    vec_each(binding, &reader->bindings) {
-        if (text_equal(binding->name, name))
-            return binding->value;
+    vec_each (binding, &reader->bindings) {
+        if (text_equal(binding->name, name)) return binding->value;
     }
     return NULL;
 }
@@ -109,15 +108,13 @@ const char *row_architecture_name(RowArchitecture architecture) {
 }
 
 static unsigned read_effects(Reader *reader, const yaml_node_t *list) {
-    if (!list)
-        return EFFECT_READS | EFFECT_WRITES | EFFECT_VOLATILE | EFFECT_CONVERGENT;
+    if (!list) return EFFECT_READS | EFFECT_WRITES | EFFECT_VOLATILE | EFFECT_CONVERGENT;
     expect_kind(reader, list, YAML_SEQUENCE_NODE, "a list of effects, such as [reads, writes], or [] for none");
     unsigned effects = 0;
     each_item(item, list) {
         const char *name = scalar_of(reader, node_at(reader, *item));
         unsigned bit = 0;
-        while (row_effect_names[bit] && strcmp(name, row_effect_names[bit]) != 0)
-            bit++;
+        while (row_effect_names[bit] && strcmp(name, row_effect_names[bit]) != 0) bit++;
         if (!row_effect_names[bit])
             fatal_at(node_location(reader, node_at(reader, *item)),
                      "unknown effect `%s`\nhelp: the effects are reads, writes, volatile and convergent", name);
@@ -146,14 +143,11 @@ static void check_template(const Row *row, Location at) {
 static void read_call(Row *row, char *call, Location at) {
     char *list = strchr(call, '(');
     row->code = call;
-    vec_each(parameter, &row->parameters) {
-        if (parameter->is_updated)
-            fatal_at(at, "only a `ptx` row can have a `mut` parameter");
-        if (!list)
-            vec_push(&row->arguments, parameter->name);
+    vec_each (parameter, &row->parameters) {
+        if (parameter->is_updated) fatal_at(at, "only a `ptx` row can have a `mut` parameter");
+        if (!list) vec_push(&row->arguments, parameter->name);
     }
-    if (!list)
-        return;
+    if (!list) return;
     *list++ = '\0';
     char *rest;
     for (char *word = strtok_r(list, ", )", &rest); word; word = strtok_r(NULL, ", )", &rest))
@@ -161,15 +155,15 @@ static void read_call(Row *row, char *call, Location at) {
 }
 
 static void read_code(const Reader *reader, Row *row) {
-    static const Field field_of_form[] = {[ROW_LLVM] = FIELD_LLVM, [ROW_PTX] = FIELD_PTX, [ROW_BUILTIN] = FIELD_BUILTIN};
+    static const Field field_of_form[] = {
+        [ROW_LLVM] = FIELD_LLVM, [ROW_PTX] = FIELD_PTX, [ROW_BUILTIN] = FIELD_BUILTIN};
     unsigned given = 0;
     for (RowForm form = 0; form < COUNT_OF(field_of_form); form++)
         if (reader->fields[field_of_form[form]]) {
             row->form = form;
             given++;
         }
-    if (given != 1)
-        fatal_at(row->at, "`%s` needs either `ptx` or `llvm`", row->name);
+    if (given != 1) fatal_at(row->at, "`%s` needs either `ptx` or `llvm`", row->name);
     const yaml_node_t *node = reader->fields[field_of_form[row->form]];
     if (row->form != ROW_PTX) {
         read_call(row, expand(reader, node), node_location(reader, node));
@@ -183,8 +177,7 @@ static void read_variant(Reader *reader) {
     if (++reader->variants > MOST_VARIANTS)
         fatal_at(node_location(reader, reader->entry), "`each` makes more than %d rows of this one", MOST_VARIANTS);
     const char *name = read_name(reader);
-    if (reader->only && strcmp(name, reader->only) != 0)
-        return;
+    if (reader->only && strcmp(name, reader->only) != 0) return;
     Row *row = NEW(Row);
     row->name = name;
     row->at = node_location(reader, reader->entry);
@@ -193,8 +186,7 @@ static void read_variant(Reader *reader) {
     const yaml_node_t *signature = reader->fields[FIELD_SIGNATURE];
     row_read_signature(row, expand(reader, signature), node_location(reader, signature));
     read_code(reader, row);
-    if (reader->fields[FIELD_ARCH])
-        row->oldest = read_architecture(reader, reader->fields[FIELD_ARCH]);
+    if (reader->fields[FIELD_ARCH]) row->oldest = read_architecture(reader, reader->fields[FIELD_ARCH]);
     row->effects = read_effects(reader, reader->fields[FIELD_EFFECTS]);
     vec_push(&reader->rows, row);
 }
@@ -209,8 +201,7 @@ static void bind(Reader *reader, const char *names, const yaml_node_t *value) {
         vec_push(&reader->bindings, (Binding){name, scalar_of(reader, part)});
         cursor += name.length + strspn(cursor + name.length, " ");
     }
-    if (*cursor || bound != count)
-        fatal_at(node_location(reader, value), "expected one value for each of `%s`", names);
+    if (*cursor || bound != count) fatal_at(node_location(reader, value), "expected one value for each of `%s`", names);
 }
 
 /* Reads a row for every combination of the values of the variables from `variable` up to `end`. */
@@ -236,8 +227,7 @@ static void read_fields(Reader *reader, const yaml_node_t *entry) {
     for (yaml_node_pair_t *pair = entry->data.mapping.pairs.start; pair < entry->data.mapping.pairs.top; pair++) {
         const char *key = scalar_of(reader, node_at(reader, pair->key));
         Field field = 0;
-        while (field < FIELD_COUNT && strcmp(key, field_keys[field]) != 0)
-            field++;
+        while (field < FIELD_COUNT && strcmp(key, field_keys[field]) != 0) field++;
         if (field == FIELD_COUNT || reader->fields[field])
             fatal_at(node_location(reader, node_at(reader, pair->key)),
                      "%s field `%s`\nhelp: a row has name, signature, ptx or llvm, and optionally arch, effects, each, "
@@ -246,7 +236,8 @@ static void read_fields(Reader *reader, const yaml_node_t *entry) {
         reader->fields[field] = node_at(reader, pair->value);
     }
     if (!reader->fields[FIELD_NAME] || !reader->fields[FIELD_SIGNATURE])
-        fatal_at(node_location(reader, entry), "this row has no `%s`", reader->fields[FIELD_NAME] ? "signature" : "name");
+        fatal_at(node_location(reader, entry), "this row has no `%s`",
+                 reader->fields[FIELD_NAME] ? "signature" : "name");
 }
 
 static void read_entry(Reader *reader, yaml_node_t *entry) {
@@ -285,8 +276,7 @@ Rows rows_read(Text yaml, const char *file, const char *only) {
     yaml_parser_t parser;
     yaml_parser_initialize(&parser);
     yaml_parser_set_input_string(&parser, (const unsigned char *)yaml.start, yaml.length);
-    while (read_document(&reader, &parser))
-        continue;
+    while (read_document(&reader, &parser)) continue;
     yaml_parser_delete(&parser);
     return reader.rows;
 }

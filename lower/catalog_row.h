@@ -5,6 +5,9 @@
 
 typedef VEC(Row *) Rows;
 
+/* Starts the symbols that `cuda_device` declares, so that no function that a user exports can be taken for a row. */
+#define ROW_SYMBOL_PREFIX "mirc."
+
 /* Reads a YAML list of rows, with every `each` expanded. If `only` is not NULL, keeps just the row of that name. */
 Rows rows_read(Text yaml, const char *file, const char *only);
 

@@ -47,8 +47,7 @@ enum { ANY_ORDERING = 0x1f, LOAD_ORDERINGS = 0x13, STORE_ORDERINGS = 0x15 };
 
 static unsigned scope_of(const Operation *operation) {
     uint64_t index = constant_named(operation, "scope");
-    if (index >= COUNT_OF(scopes))
-        refuse_constant(operation, "scope", "0 (block), 1 (device) or 2 (system)");
+    if (index >= COUNT_OF(scopes)) refuse_constant(operation, "scope", "0 (block), 1 (device) or 2 (system)");
     return LLVMGetSyncScopeID(operation->context, scopes[index], strlen(scopes[index]));
 }
 
@@ -66,28 +65,27 @@ static LLVMValueRef build_load(const Operation *operation) {
 }
 
 static LLVMValueRef build_store(const Operation *operation) {
-    LLVMValueRef store = LLVMBuildStore(operation->site.builder, operation->operands.items[1], operation->operands.items[0]);
+    LLVMValueRef store =
+        LLVMBuildStore(operation->site.builder, operation->operands.items[1], operation->operands.items[0]);
     return make_atomic(operation, store, operation->row->parameters.items[1].bits, STORE_ORDERINGS);
 }
 
 static LLVMValueRef build_update(const Operation *operation) {
     size_t i = 0;
-    while (i + 1 < COUNT_OF(updates) && strcmp(updates[i].name, operation->row->arguments.items[0]) != 0)
-        i++;
+    while (i + 1 < COUNT_OF(updates) && strcmp(updates[i].name, operation->row->arguments.items[0]) != 0) i++;
     assert(strcmp(updates[i].name, operation->row->arguments.items[0]) == 0);
     const RowOperand *value = &operation->row->parameters.items[1];
     LLVMAtomicRMWBinOp update = value->spelling[0] == 'i' ? updates[i].if_signed : updates[i].if_unsigned;
-    return LLVMBuildAtomicRMWSyncScope(operation->site.builder, value->kind == OPERAND_FLOAT ? updates[i].if_float : update,
+    return LLVMBuildAtomicRMWSyncScope(operation->site.builder,
+                                       value->kind == OPERAND_FLOAT ? updates[i].if_float : update,
                                        operation->operands.items[0], operation->operands.items[1],
                                        ordering_of(operation, ANY_ORDERING), scope_of(operation));
 }
 
 static LLVMValueRef build_compare_exchange(const Operation *operation) {
     LLVMAtomicOrdering success = ordering_of(operation, ANY_ORDERING), failure = success;
-    if (success == LLVMAtomicOrderingRelease)
-        failure = LLVMAtomicOrderingMonotonic;
-    if (success == LLVMAtomicOrderingAcquireRelease)
-        failure = LLVMAtomicOrderingAcquire;
+    if (success == LLVMAtomicOrderingRelease) failure = LLVMAtomicOrderingMonotonic;
+    if (success == LLVMAtomicOrderingAcquireRelease) failure = LLVMAtomicOrderingAcquire;
     const LLVMValueRef *operands = operation->operands.items;
     return LLVMBuildAtomicCmpXchgSyncScope(operation->site.builder, operands[0], operands[1], operands[2], success,
                                            failure, scope_of(operation));
@@ -104,13 +102,13 @@ static LLVMValueRef build_dynamic_shared(const Operation *operation) {
         LLVMTypeRef bytes = LLVMArrayType2(LLVMInt8TypeInContext(operation->context), 0);
         variable = LLVMAddGlobalInAddressSpace(operation->module, bytes, "dynamic_shared", SPACE_SHARED);
     }
-    if (LLVMGetAlignment(variable) < alignment)
-        LLVMSetAlignment(variable, (unsigned)alignment);
+    if (LLVMGetAlignment(variable) < alignment) LLVMSetAlignment(variable, (unsigned)alignment);
     return variable;
 }
 
 static LLVMValueRef build_shared_offset(const Operation *operation) {
-    return LLVMBuildPtrToInt(operation->site.builder, operation->operands.items[0], LLVMInt64TypeInContext(operation->context), "");
+    return LLVMBuildPtrToInt(operation->site.builder, operation->operands.items[0],
+                             LLVMInt64TypeInContext(operation->context), "");
 }
 
 /* Gives the kernel the attribute that the row's first argument names. The operands' product is at most the second. */
@@ -118,15 +116,15 @@ static LLVMValueRef build_kernel_attribute(const Operation *operation) {
     const char *key = operation->row->arguments.items[0];
     uint64_t most = strtoull(operation->row->arguments.items[1], NULL, 10), product = 1;
     Buffer value = {0};
-    vec_each(operand, &operation->operands) {
+    vec_each (operand, &operation->operands) {
         product *= LLVMConstIntGetZExtValue(*operand);
         if (!product || product > most)
-            fatal_at(operation->site.at, "`%s` must come to a number from 1 to %llu", operation->row->name, (unsigned long long)most);
+            fatal_at(operation->site.at, "`%s` must come to a number from 1 to %llu", operation->row->name,
+                     (unsigned long long)most);
         buffer_printf(&value, "%s%llu", value.length ? "," : "", LLVMConstIntGetZExtValue(*operand));
     }
     LLVMValueRef kernel = operation->site.kernel;
-    if (!kernel)
-        return NULL;
+    if (!kernel) return NULL;
     LLVMAddTargetDependentFunctionAttr(kernel, key, buffer_string(&value));
     /* ptxas refuses an entry that has both. */
     if (LLVMGetStringAttributeAtIndex(kernel, LLVMAttributeFunctionIndex, "nvvm.reqntid", strlen("nvvm.reqntid")))
@@ -135,12 +133,9 @@ static LLVMValueRef build_kernel_attribute(const Operation *operation) {
 }
 
 static LLVMValueRef build_unroll_mark(const Operation *operation) {
-    if (constant_named(operation, "factor") > 1024)
-        refuse_constant(operation, "factor", "at most 1024");
+    if (constant_named(operation, "factor") > 1024) refuse_constant(operation, "factor", "at most 1024");
     LLVMValueRef mark = operation_call_intrinsic(operation, "llvm.sideeffect", (Scalars){0});
-    LLVMMetadataRef factor = LLVMValueAsMetadata(operation->operands.items[0]);
-    LLVMSetMetadata(mark, LLVMGetMDKindIDInContext(operation->context, "mirc.unroll", strlen("mirc.unroll")),
-                    LLVMMetadataAsValue(operation->context, LLVMMDNodeInContext2(operation->context, &factor, 1)));
+    operation_annotate(operation, mark, "mirc.unroll", LLVMValueAsMetadata(operation->operands.items[0]));
     return mark;
 }
 
@@ -160,7 +155,6 @@ static const struct {
 
 LLVMValueRef operation_build_builtin(const Operation *operation) {
     for (size_t i = 0; i < COUNT_OF(builtins); i++)
-        if (strcmp(builtins[i].name, operation->row->code) == 0)
-            return builtins[i].build(operation);
+        if (strcmp(builtins[i].name, operation->row->code) == 0) return builtins[i].build(operation);
     fatal_at(operation->row->at, "unknown built-in `%s`", operation->row->code);
 }

@@ -21,4 +21,6 @@ uint32_t operation_scalar_index(const RowOperands *list, const RowOperand *opera
 /* The type of a function that takes `arguments` and gives the results. */
 LLVMTypeRef operation_function_type(const Operation *operation, Scalars arguments);
 LLVMValueRef operation_call_intrinsic(const Operation *operation, const char *name, Scalars arguments);
+/* Attaches `!kind !{value}`. */
+void operation_annotate(const Operation *operation, LLVMValueRef instruction, const char *kind, LLVMMetadataRef value);
 #endif

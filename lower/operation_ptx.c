@@ -12,8 +12,7 @@ typedef struct {
 } Assembly;
 
 static char register_class(const RowOperand *operand) {
-    if (operand->address_space == SPACE_SHARED)
-        return 'r';
+    if (operand->address_space == SPACE_SHARED) return 'r';
     switch (operand->bits) {
     case 1: return 'b';
     case 16: return 'h';
@@ -29,11 +28,11 @@ static void add_constraint(Assembly *assembly, const char *constraint) {
 
 static void add_operands(Assembly *assembly) {
     const Row *row = assembly->operation->row;
-    vec_each(result, &row->results) {
+    vec_each (result, &row->results) {
         for (unsigned i = 0; i < row_scalar_count(result); i++, assembly->output_count++)
             add_constraint(assembly, format("=%c", register_class(result)));
     }
-    vec_each(parameter, &row->parameters) {
+    vec_each (parameter, &row->parameters) {
         assembly->first_input[parameter - row->parameters.items] = assembly->inputs.count;
         uint32_t first = operation_scalar_index(&row->parameters, parameter);
         for (unsigned i = 0; !parameter->is_constant && i < row_scalar_count(parameter); i++) {
@@ -43,8 +42,7 @@ static void add_operands(Assembly *assembly) {
             vec_push(&assembly->inputs, assembly->operation->operands.items[first + i]);
         }
     }
-    if (row->effects & EFFECT_WRITES)
-        add_constraint(assembly, "~{memory}");
+    if (row->effects & EFFECT_WRITES) add_constraint(assembly, "~{memory}");
 }
 
 static void add_literally(Assembly *assembly, Text text) {
@@ -57,10 +55,10 @@ static Text constant_text(const Operation *operation, LLVMValueRef pointer) {
     while (LLVMIsAConstantExpr(pointer) && LLVMGetConstOpcode(pointer) == LLVMAddrSpaceCast)
         pointer = LLVMGetOperand(pointer, 0);
     LLVMValueRef bytes = LLVMIsAGlobalVariable(pointer) ? LLVMGetInitializer(pointer) : NULL;
-    if (bytes && LLVMIsNull(bytes))
-        return text_of("");
+    if (bytes && LLVMIsNull(bytes)) return text_of("");
     if (!bytes || !LLVMIsAConstantDataArray(bytes) || !LLVMIsConstantString(bytes))
-        fatal_at(operation->site.at, "a text operand of `%s` must be a whole byte-string constant", operation->row->name);
+        fatal_at(operation->site.at, "a text operand of `%s` must be a whole byte-string constant",
+                 operation->row->name);
     size_t length;
     const char *start = LLVMGetAsString(bytes, &length);
     return (Text){start, strnlen(start, length)};
@@ -81,11 +79,10 @@ static void add_constant(Assembly *assembly, const RowOperand *parameter) {
 static void add_registers(Assembly *assembly, const RowOperand *operand) {
     const Row *row = assembly->operation->row;
     uint32_t first = 0;
-    vec_each(result, &row->results) {
-        if (result == operand)
-            first = operation_scalar_index(&row->results, operand);
+    vec_each (result, &row->results) {
+        if (result == operand) first = operation_scalar_index(&row->results, operand);
     }
-    vec_each(parameter, &row->parameters) {
+    vec_each (parameter, &row->parameters) {
         if (parameter == operand)
             first = assembly->output_count + assembly->first_input[parameter - row->parameters.items];
     }
@@ -110,9 +107,26 @@ static void fill_template(Assembly *assembly) {
     }
 }
 
-static void add_attribute(const Operation *operation, LLVMValueRef call, const char *name, uint64_t value) {
+static void add_attribute_at(const Operation *operation, LLVMValueRef call, unsigned index, const char *name,
+                             uint64_t value) {
     unsigned kind = LLVMGetEnumAttributeKindForName(name, strlen(name));
-    LLVMAddCallSiteAttribute(call, LLVMAttributeFunctionIndex, LLVMCreateEnumAttribute(operation->context, kind, value));
+    LLVMAddCallSiteAttribute(call, index, LLVMCreateEnumAttribute(operation->context, kind, value));
+}
+
+static void add_attribute(const Operation *operation, LLVMValueRef call, const char *name, uint64_t value) {
+    add_attribute_at(operation, call, LLVMAttributeFunctionIndex, name, value);
+}
+
+/* A tensor map passed to a kernel by value is usable only if LLVM sees no need to copy it to the stack. */
+static void mark_read_only_pointers(const Operation *operation, LLVMValueRef call) {
+    unsigned index = 1;
+    vec_each (parameter, &operation->row->parameters) {
+        if (strcmp(parameter->spelling, "*const TmaDescriptor") == 0) {
+            add_attribute_at(operation, call, index, "readonly", 0);
+            add_attribute_at(operation, call, index, "captures", 0);
+        }
+        index += parameter->is_constant ? 0 : row_scalar_count(parameter);
+    }
 }
 
 static void describe_effects(const Operation *operation, LLVMValueRef call) {
@@ -120,14 +134,16 @@ static void describe_effects(const Operation *operation, LLVMValueRef call) {
     enum { READS_ANYTHING = 0x555, TOUCHES_HIDDEN_STATE = 0xc };
     unsigned effects = operation->row->effects;
     add_attribute(operation, call, "nounwind", 0);
-    if (effects & EFFECT_CONVERGENT)
-        add_attribute(operation, call, "convergent", 0);
-    if (!(effects & EFFECT_VOLATILE))
-        add_attribute(operation, call, "willreturn", 0);
+    if (effects & EFFECT_CONVERGENT) add_attribute(operation, call, "convergent", 0);
+    if (!(effects & EFFECT_VOLATILE)) add_attribute(operation, call, "willreturn", 0);
     if (!(effects & EFFECT_WRITES))
         add_attribute(operation, call, "memory",
                       (effects & EFFECT_READS ? READS_ANYTHING : 0) |
                           (effects & (EFFECT_VOLATILE | EFFECT_CONVERGENT) ? TOUCHES_HIDDEN_STATE : 0));
+    if (operation->row->is_shipped) mark_read_only_pointers(operation, call);
+    LLVMMetadataRef name =
+        LLVMMDStringInContext2(operation->context, operation->row->name, strlen(operation->row->name));
+    operation_annotate(operation, call, "mirc.row", name);
     /* A copy of a declaration would be a second variable. */
     if (strstr(operation->row->code, ".shared .")) {
         add_attribute(operation, call, "noduplicate", 0);
@@ -144,7 +160,8 @@ LLVMValueRef operation_build_ptx(const Operation *operation) {
     LLVMValueRef code = LLVMGetInlineAsm(type, buffer_string(&assembly.text), assembly.text.length,
                                          buffer_string(&assembly.constraints), assembly.constraints.length,
                                          row->effects != 0, false, LLVMInlineAsmDialectATT, false);
-    LLVMValueRef call = LLVMBuildCall2(operation->site.builder, type, code, assembly.inputs.items, assembly.inputs.count, "");
+    LLVMValueRef call =
+        LLVMBuildCall2(operation->site.builder, type, code, assembly.inputs.items, assembly.inputs.count, "");
     describe_effects(operation, call);
     return call;
 }
