@@ -30,9 +30,10 @@ typedef struct Allocation {
 
 typedef enum {
     CONSTANT_ZERO_SIZED,
-    CONSTANT_SCALAR, /* bits: the value's bytes, zero-extended. Always used if its layout is one scalar with no
-                        relocation */
-    CONSTANT_MEMORY, /* the value's bytes are in `memory` at `offset` */
+    CONSTANT_SCALAR,    /* bits: the value's bytes, zero-extended. Always used if its layout is one scalar with no
+                           relocation */
+    CONSTANT_MEMORY,    /* the value's bytes are in `memory` at `offset` */
+    CONSTANT_UNDEFINED, /* any bits; only the simplifier writes one, as the whole of what is assigned to a bare local */
     /* These stand only in generic bodies. */
     CONSTANT_NAMED,    /* item and args: a constant, associated constant, inline constant or promoted */
     CONSTANT_ARGUMENT, /* args: one const argument */

@@ -49,7 +49,9 @@ static void print_memory(Buffer *out, const Constant *constant) {
 static void print_constant(Buffer *out, const Constant *constant) {
     const Type *type = constant->type;
     buffer_puts(out, "const ");
-    if (constant->kind == CONSTANT_MEMORY) {
+    if (constant->kind == CONSTANT_UNDEFINED) {
+        buffer_puts(out, "undefined: ");
+    } else if (constant->kind == CONSTANT_MEMORY) {
         print_memory(out, constant);
         buffer_puts(out, ": ");
     } else if (constant->kind == CONSTANT_SCALAR && type->kind == TYPE_BOOL) {

@@ -2,6 +2,8 @@
 #include "support/scratch.h"
 #include <string.h>
 
+void visit_no_place(void *context, MirPlace *place, Access access) { (void)context, (void)place, (void)access; }
+
 static void visit_assembly(InlineAsm *assembly, const MirVisitor *visitor) {
     vec_each (operand, &assembly->operands)
         if (operand->has_input || operand->kind != ASM_REGISTER) visitor->operand(visitor->context, &operand->input);

@@ -33,6 +33,8 @@ typedef struct {
     void *context;
 } MirVisitor;
 
+/* For a visitor of operands alone. */
+void visit_no_place(void *context, MirPlace *place, Access access);
 static inline void visit_statement(Statement *statement, const MirVisitor *visitor) {
     Rvalue *value = &statement->value;
     for (uint32_t i = 0; i < value->operand_count; i++) visitor->operand(visitor->context, &value->operands[i]);

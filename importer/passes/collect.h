@@ -5,4 +5,8 @@
 
 /* After `find_kernels`. Fills in `program->instances`, and evaluates every static that they mention. */
 void collect_instances(const ImportOptions *options, Program *program);
+
+/* For a function that only a back end knows it needs, such as an intrinsic's fallback. Appends it, and what it reaches,
+ * to the instances of the program last collected, unless they are there already. */
+void collect_helper(Instance *helper);
 #endif

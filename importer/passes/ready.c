@@ -1,0 +1,76 @@
+#include "importer/passes/ready.h"
+#include "importer/model/walk.h"
+#include "importer/passes/destinations.h"
+#include "importer/passes/drops.h"
+#include "importer/resolve/instantiate.h"
+
+enum { RECURSION_LIMIT = 128 };
+
+typedef struct {
+    Instance *instance;
+    BlockId next_block;
+} Visit;
+
+static const char *name_in_chain(const void *instance) { return instance_name(instance); }
+
+static bool has_deep_arguments(const Instance *instance) {
+    for (uint32_t i = 0; i < instance->args.count; i++)
+        if (instance->args.items[i]->depth > RECURSION_LIMIT) return true;
+    return false;
+}
+
+/* Instantiation can go on for ever only if types grow, so the chain is searched only when they have. */
+static void refuse_endless_instantiation(const Instance *instance) {
+    if (instance->kind != INSTANCE_ITEM || !has_deep_arguments(instance)) return;
+    unsigned repeats = 0;
+    const CallChain *first = NULL;
+    for (const CallChain *step = &instance->chain; step; step = step->caller) {
+        if (((const Instance *)step->subject)->item != instance->item) continue;
+        first = step;
+        repeats++;
+    }
+    if (repeats <= RECURSION_LIMIT) return;
+    diagnostic_set_chain(first);
+    fatal_at(instance->chain.called_at,
+             "reached the recursion limit (%d) while instantiating `%s`, whose generic arguments grow at each call\n"
+             "help: recurse with the same types, for example through a `&dyn` reference",
+             RECURSION_LIMIT, item_path(instance->item));
+}
+
+static Visit begin(Instance *instance, const Instance *user, Location at, PassOptions options) {
+    instance->chain = (CallChain){user ? &user->chain : NULL, at, name_in_chain, instance};
+    refuse_endless_instantiation(instance);
+    diagnostic_set_chain(&instance->chain);
+    Body *body = body_copy(instance_body(instance, FOR_RUN_TIME));
+    prune_panics(body, options.panics);
+    resolve_drops(body);
+    prepare_destinations(body);
+    body_order_blocks(body);
+    instance->body = body;
+    return (Visit){.instance = instance};
+}
+
+Instance *callee_with_body(const Terminator *terminator, PanicMode panics) {
+    Instance *callee = terminator->kind == TERMINATOR_CALL ? terminator->callee : NULL;
+    return callee && instance_has_body(callee) && !is_panic_report(callee, panics) ? callee : NULL;
+}
+
+void ready_instance(Instance *instance, const Instance *user, Location at, PassOptions options) {
+    static VEC(Visit) path;
+    if (instance->body) return;
+    const CallChain *outer = diagnostic_set_chain(NULL);
+    path.count = 0;
+    vec_push(&path, begin(instance, user, at, options));
+    while (path.count) {
+        Visit *visit = &vec_last(&path);
+        Instance *caller = visit->instance;
+        if (visit->next_block == caller->body->blocks.count) {
+            path.count--;
+            continue;
+        }
+        const Terminator *terminator = &caller->body->blocks.items[visit->next_block++].terminator;
+        Instance *callee = callee_with_body(terminator, options.panics);
+        if (callee && !callee->body) vec_push(&path, begin(callee, caller, terminator->at, options));
+    }
+    diagnostic_set_chain(outer);
+}
