@@ -11,4 +11,6 @@ typedef struct {
 
 /* Sorted by path. The last has none. */
 extern const EmbeddedFile embedded_files[];
+/* Of the code that turns the catalog into Rust declarations. */
+extern const uint64_t embedded_generator_hash;
 #endif

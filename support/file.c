@@ -1,6 +1,8 @@
 #include "support/file.h"
 #include "support/arena.h"
 #include "support/diagnostic.h"
+#include "support/map.h"
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
@@ -20,7 +22,8 @@ static bool is_standard_stream(const char *path) { return !strcmp(path, "-"); }
 /* The file is mapped over a reservation one byte longer, which supplies the NUL. */
 static bool map_file(int descriptor, size_t size, Text *contents) {
     char *pages = mmap(NULL, size + 1, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (pages == MAP_FAILED || mmap(pages, size, PROT_READ, MAP_PRIVATE | MAP_FIXED, descriptor, 0) == MAP_FAILED)
+    if (pages == MAP_FAILED ||
+        mmap(pages, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_FIXED, descriptor, 0) == MAP_FAILED)
         return false;
     *contents = (Text){pages, size};
     return true;
@@ -56,6 +59,12 @@ bool file_try_read(const char *path, Text *contents) {
     bool was_read = file_try_read_descriptor(descriptor, contents);
     close(descriptor);
     return was_read;
+}
+
+void file_release(Text contents) {
+    size_t page = (size_t)getpagesize();
+    if ((uintptr_t)contents.start % page == 0)
+        madvise((void *)contents.start, contents.length / page * page, MADV_DONTNEED);
 }
 
 Text file_read(const char *path) {
@@ -133,6 +142,35 @@ void file_write(const char *path, Text contents) {
 
 bool file_exists(const char *path) { return !access(path, F_OK); }
 
+bool file_is_plain(const char *path) {
+    struct stat status;
+    return !stat(path, &status) && S_ISREG(status.st_mode);
+}
+
+bool folder_exists(const char *path) {
+    struct stat status;
+    return !stat(path, &status) && S_ISDIR(status.st_mode);
+}
+
+uint64_t file_stamp(const char *path) {
+    struct stat status;
+    if (stat(path, &status)) return 0;
+    return hash_mix(hash_mix((uint64_t)status.st_size, (uint64_t)status.st_mtim.tv_sec),
+                    (uint64_t)status.st_mtim.tv_nsec);
+}
+
+Strings folder_list(const char *path) {
+    Strings names = {0};
+    struct dirent **entries = NULL;
+    int count = scandir(path, &entries, NULL, alphasort);
+    for (int i = 0; i < count; i++) {
+        if (entries[i]->d_name[0] != '.') vec_push(&names, format("%s", entries[i]->d_name));
+        free(entries[i]);
+    }
+    free((void *)entries);
+    return names;
+}
+
 bool folder_create(const char *path) {
     if (!mkdir(path, ACCESSPERMS) || errno == EEXIST) return true;
     const char *above = path_folder(path);
@@ -149,15 +187,19 @@ static int remove_entry(const char *path, const struct stat *status, int kind, s
 void file_remove(const char *path) { nftw(path, remove_entry, OPEN_FOLDER_LIMIT, FTW_DEPTH | FTW_PHYS); }
 
 static char *scratch_folder;
+static pid_t scratch_owner;
 
-static void remove_scratch_folder(void) { file_remove(scratch_folder); }
+static void remove_scratch_folder(void) {
+    if (getpid() == scratch_owner) file_remove(scratch_folder);
+}
 
 static void create_scratch_folder(void) {
     const char *parent = getenv("TMPDIR");
     if (!parent || !*parent) parent = P_tmpdir;
-    scratch_folder = mkdtemp(format("%s/mirc-XXXXXX", parent));
+    scratch_folder = mkdtemp(format("%s/mirc-XXXXXX", path_absolute(parent)));
     if (!scratch_folder)
         fatal("cannot create a folder in `%s`: %s\nhelp: set TMPDIR to a writable folder", parent, strerror(errno));
+    scratch_owner = getpid();
     atexit(remove_scratch_folder);
 }
 
@@ -184,6 +226,13 @@ const char *path_extension(const char *path) {
 }
 
 const char *path_stem(const char *path) { return text_to_string(text_between(path_name(path), path_extension(path))); }
+
+const char *path_join(const char *folder, const char *path) {
+    if (*path == '/' || !folder || !strcmp(folder, ".")) return path;
+    return format("%s%s%s", folder, text_ends_with(text_of(folder), "/") ? "" : "/", path);
+}
+
+const char *path_absolute(const char *path) { return *path == '/' ? path : path_join(path_resolve("."), path); }
 
 const char *path_resolve(const char *path) {
     char resolved[PATH_MAX];

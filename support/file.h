@@ -1,13 +1,15 @@
 /* support/file.h - Whole files in and out, and paths. The path "-" is standard input or output. */
 #ifndef MIRC_FILE_H
 #define MIRC_FILE_H
-#include "support/text.h"
+#include "support/string_list.h"
 
-/* The bytes, which last until exit and are followed by a NUL. Large files are mapped, so only what is touched costs. */
+/* A private copy of the bytes, followed by a NUL. Large files are mapped, so only what is touched costs. */
 Text file_read(const char *path);
 /* Returns false, with `errno` set, where `file_read` reports an error. */
 bool file_try_read(const char *path, Text *contents);
 bool file_try_read_descriptor(int descriptor, Text *contents);
+/* Gives back the memory that reading `contents` took, which otherwise lasts until exit. */
+void file_release(Text contents);
 /* As `file_read`, without a byte-order mark and with CRLF read as LF. Refuses UTF-16. */
 Text file_read_text(const char *path);
 
@@ -18,6 +20,12 @@ bool file_try_write(const char *path, Text contents);
 bool file_try_write_descriptor(int descriptor, Text contents);
 
 bool file_exists(const char *path);
+bool file_is_plain(const char *path);
+bool folder_exists(const char *path);
+/* Changes when the file's size or date does. Zero if there is no such file. */
+uint64_t file_stamp(const char *path);
+/* The names in it that start with no dot, sorted. None if it cannot be read. */
+Strings folder_list(const char *path);
 /* Also makes the folders above it. Returns false, with `errno` set, on failure. */
 bool folder_create(const char *path);
 /* Removes a file, or a folder and all that it holds, as far as possible. */
@@ -30,6 +38,9 @@ const char *path_folder(const char *path);
 const char *path_name(const char *path);
 const char *path_stem(const char *path);
 const char *path_extension(const char *path);
+/* `path` as seen from `folder`, which may be NULL. */
+const char *path_join(const char *folder, const char *path);
+const char *path_absolute(const char *path);
 /* Absolute, with links resolved; NULL if there is no such file. */
 const char *path_resolve(const char *path);
 #endif

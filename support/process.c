@@ -2,34 +2,13 @@
 #include "support/diagnostic.h"
 #include "support/file.h"
 #include <errno.h>
-#include <signal.h>
 #include <spawn.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
-
-void strings_add(Strings *strings, const char *const *more) {
-    for (; *more; more++) vec_push(strings, *more);
-}
-
-void strings_append(Strings *strings, const Strings *more) {
-    for (uint32_t i = 0; i < more->count; i++) vec_push(strings, more->items[i]);
-}
-
-bool strings_contain(const Strings *strings, const char *string) {
-    for (uint32_t i = 0; i < strings->count; i++)
-        if (!strcmp(strings->items[i], string)) return true;
-    return false;
-}
-
-const char *strings_join(const Strings *strings, const char *separator) {
-    Buffer joined = {0};
-    for (uint32_t i = 0; i < strings->count; i++) buffer_printf(&joined, "%s%s", i ? separator : "", strings->items[i]);
-    return buffer_string(&joined);
-}
 
 static int memory_file(Text contents) {
     int descriptor = memfd_create("mirc", MFD_CLOEXEC);
@@ -106,20 +85,34 @@ ProcessResult process_finish(Process process) {
     return result;
 }
 
-void process_cancel(Process process) {
-    if (!process.start_error) kill(process.id, SIGKILL);
-    process_finish(process);
+ProcessResult process_run(const Command *command) { return process_finish(process_start(command)); }
+
+void process_replace(const Command *command) {
+    const char *program = command->arguments.items[0];
+    execvpe(program, null_terminated(&command->arguments), changed_environment(&command->environment));
+    fatal("cannot run `%s`: %s", program, strerror(errno));
 }
 
-ProcessResult process_run(const Command *command) { return process_finish(process_start(command)); }
+int process_run_copy(void (*work)(void *context), void *context) {
+    fflush(NULL);
+    Process copy = {.id = fork()};
+    if (copy.id < 0) fatal("cannot start a process: %s", strerror(errno));
+    if (copy.id) return wait_for(copy);
+    work(context);
+    _exit(EXIT_SUCCESS);
+}
+
+const char *environment_value(const char *name) {
+    const char *value = getenv(name);
+    return value && *value ? value : NULL;
+}
 
 const char *program_find(const char *name) {
     for (const char *folders = getenv("PATH"); folders && *folders;) {
         const char *end = strchrnul(folders, ':');
         const char *path =
             end == folders ? format("./%s", name) : format("%.*s/%s", (int)(end - folders), folders, name);
-        struct stat status;
-        if (!stat(path, &status) && S_ISREG(status.st_mode) && !access(path, X_OK)) return path;
+        if (file_is_plain(path) && !access(path, X_OK)) return path;
         folders = *end ? end + 1 : end;
     }
     return NULL;

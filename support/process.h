@@ -2,19 +2,8 @@
  * Their output goes to files in memory, so any number can run side by side while nobody reads. */
 #ifndef MIRC_PROCESS_H
 #define MIRC_PROCESS_H
-#include "support/text.h"
-#include "support/vec.h"
+#include "support/string_list.h"
 #include <sys/types.h>
-
-typedef VEC(const char *) Strings;
-
-/* Appends each argument: STRINGS_ADD(&command.arguments, "-o", path). */
-#define STRINGS_ADD(strings, ...) strings_add(strings, (const char *const[]){__VA_ARGS__, NULL})
-/* `more` ends in NULL. */
-void strings_add(Strings *strings, const char *const *more);
-void strings_append(Strings *strings, const Strings *more);
-bool strings_contain(const Strings *strings, const char *string);
-const char *strings_join(const Strings *strings, const char *separator);
 
 typedef struct {
     Strings arguments;   /* the first is the program, which is looked up in PATH unless it holds a slash */
@@ -38,11 +27,17 @@ typedef struct {
 } ProcessResult;
 
 Process process_start(const Command *command);
-/* Waits for the end. Call this or `process_cancel` once for each process. */
+/* Waits for the end. Call this once for each process. */
 ProcessResult process_finish(Process process);
-void process_cancel(Process process);
 ProcessResult process_run(const Command *command);
 
+/* Becomes the program, which keeps our standard streams. Uses only the command's arguments and environment. */
+_Noreturn void process_replace(const Command *command);
+/* Runs `work` in a copy of this process, so that none of its effects on memory last. Returns the exit status. */
+int process_run_copy(void (*work)(void *context), void *context);
+
+/* NULL if the variable is unset or empty. */
+const char *environment_value(const char *name);
 /* Where PATH has the program, or NULL. */
 const char *program_find(const char *name);
 #endif

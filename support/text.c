@@ -18,6 +18,27 @@ bool text_starts_with(Text text, const char *prefix) {
     return text.length >= wanted.length && text_equal((Text){text.start, wanted.length}, wanted);
 }
 
+bool text_ends_with(Text text, const char *suffix) {
+    size_t length = strlen(suffix);
+    return text.length >= length && text_is((Text){text.start + text.length - length, length}, suffix);
+}
+
+Text text_from(Text text, const char *start) { return text_between(start, text.start + text.length); }
+
+bool text_skip(Text *text, const char *prefix) {
+    if (!text_starts_with(*text, prefix)) return false;
+    *text = text_from(*text, text->start + strlen(prefix));
+    return true;
+}
+
+bool text_next_line(Text *rest, Text *line) {
+    if (!rest->length) return false;
+    const char *end = memchr(rest->start, '\n', rest->length);
+    *line = end ? text_between(rest->start, end) : *rest;
+    *rest = text_from(*rest, line->start + line->length + (end != NULL));
+    return true;
+}
+
 const char *text_find(Text text, const char *needle) {
     return text.length ? memmem(text.start, text.length, needle, strlen(needle)) : NULL;
 }

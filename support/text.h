@@ -21,6 +21,13 @@ Text text_between(const char *start, const char *end);
 bool text_is(Text text, const char *string);
 bool text_equal(Text a, Text b);
 bool text_starts_with(Text text, const char *prefix);
+bool text_ends_with(Text text, const char *suffix);
+/* The part that starts at `start`, which points into the text. */
+Text text_from(Text text, const char *start);
+/* Removes the prefix if it is there. */
+bool text_skip(Text *text, const char *prefix);
+/* Moves the first line of `rest`, without its end, to `line`. Returns false if nothing is left. */
+bool text_next_line(Text *rest, Text *line);
 /* The first occurrence of `needle`, or NULL. */
 const char *text_find(Text text, const char *needle);
 Text text_trim(Text text);
