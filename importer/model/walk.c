@@ -68,6 +68,53 @@ Body *body_copy(const Body *body) {
     return copy;
 }
 
+void block_reserve(Block *block, uint32_t count) {
+    if (count <= block->statements.capacity) return;
+    Statement *room = NEW_ARRAY(Statement, count);
+    if (block->statements.count) memcpy(room, block->statements.items, sizeof *room * block->statements.count);
+    block->statements.items = room;
+    block->statements.capacity = count;
+}
+
+static void renumber_place(void *context, MirPlace *place, Access access) {
+    (void)access;
+    const LocalId *new_number = context;
+    Projection *steps = NULL;
+    place->local = new_number[place->local];
+    for (uint32_t i = 0; i < place->projection_count; i++) {
+        if (place->projections[i].kind != PROJECT_INDEX) continue;
+        if (!steps) place->projections = steps = COPY_ARRAY(Projection, place->projections, place->projection_count);
+        steps[i].index = new_number[steps[i].index];
+    }
+}
+
+static void renumber_operand(void *context, Operand *operand) {
+    if (operand->kind != OPERAND_CONSTANT) renumber_place(context, &operand->place, ACCESS_READ);
+}
+
+void block_renumber_locals(Block *block, const LocalId *new_number) {
+    MirVisitor visitor = {renumber_operand, renumber_place, (void *)new_number};
+    vec_each (statement, &block->statements) visit_statement(statement, &visitor);
+    visit_terminator(&block->terminator, &visitor);
+}
+
+uint32_t *count_entries(const Body *body) {
+    uint32_t *entries = SCRATCH_ARRAY(uint32_t, body->blocks.count);
+    entries[0] = 1;
+    vec_each (block, &body->blocks)
+        for (uint32_t edge = successor_count(&block->terminator); edge--;)
+            entries[successor_at(&block->terminator, edge)]++;
+    return entries;
+}
+
+bool continues_line(const Body *body, const uint32_t *entries, BlockId block) {
+    if (!block || entries[block] != 1) return false;
+    const Terminator *previous = &body->blocks.items[block - 1].terminator;
+    for (uint32_t edge = successor_count(previous); edge--;)
+        if (successor_at(previous, edge) == block) return true;
+    return false;
+}
+
 /* Fills `order` with the reachable blocks in postorder, and returns how many they are. */
 static uint32_t find_postorder(const Body *body, BlockId *order) {
     BlockId *stack = SCRATCH_ARRAY(BlockId, body->blocks.count);

@@ -53,6 +53,15 @@ Terminator terminator_copy(const Terminator *terminator);
 Block block_copy(const Block *block);
 Body *body_copy(const Body *body);
 
+/* Makes room for that many statements in all. */
+void block_reserve(Block *block, uint32_t count);
+void block_renumber_locals(Block *block, const LocalId *new_number);
+
+/* For each block, in scratch memory, how many edges lead to it. The function's entry counts as one. */
+uint32_t *count_entries(const Body *body);
+/* Whether the only way into a block is from the one numbered before it. */
+bool continues_line(const Body *body, const uint32_t *entries, BlockId block);
+
 /* Drops the blocks that block 0 does not reach, and numbers the rest in reverse postorder: every edge then leads to a
  * higher number, but for those that close a loop. */
 void body_order_blocks(Body *body);

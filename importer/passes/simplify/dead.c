@@ -1,0 +1,48 @@
+/* Removes what nothing reads. */
+#include "importer/passes/simplify/steps.h"
+#include "support/scratch.h"
+#include <string.h>
+
+static bool is_dead(const Statement *statement, const Usage *usage) {
+    const MirPlace *place = &statement->place;
+    const Operand *source = statement->value.operands;
+    if (statement->kind == STATEMENT_COPY) return false;
+    if (statement->kind == STATEMENT_ASSUME)
+        return source->kind == OPERAND_CONSTANT && source->constant->kind == CONSTANT_SCALAR && source->constant->bits;
+    if (!usage[place->local].reads && !usage[place->local].addresses && !mir_is_indirect(place)) return true;
+    if (is_use(statement) && !place->projection_count && is_bare_local(source) && source->place.local == place->local)
+        return true;
+    return type_is_zero_sized(place->type);
+}
+
+/* Going backwards, a statement is met after those that read its result, loops aside. */
+void remove_dead_statements(Body *body, Usage *usage) {
+    for (BlockId id = body->blocks.count; id--;) {
+        Block *block = &body->blocks.items[id];
+        Statement *statements = block->statements.items;
+        uint32_t first_kept = block->statements.count;
+        for (uint32_t i = block->statements.count; i--;) {
+            if (is_dead(&statements[i], usage))
+                uncount_statement(usage, &statements[i]);
+            else if (--first_kept != i)
+                statements[first_kept] = statements[i];
+        }
+        if (!first_kept) continue;
+        block->statements.items += first_kept;
+        block->statements.count -= first_kept;
+        block->statements.capacity -= first_kept;
+    }
+}
+
+void remove_dead_locals(Body *body, const Usage *usage) {
+    LocalId *new_number = SCRATCH_ARRAY(LocalId, body->locals.count);
+    uint32_t kept = 0;
+    for (LocalId local = 0; local < body->locals.count; local++) {
+        if (!usage[local].reads && !usage[local].writes && !usage[local].addresses) continue;
+        new_number[local] = kept;
+        body->locals.items[kept++] = body->locals.items[local];
+    }
+    if (kept == body->locals.count) return;
+    body->locals.count = kept;
+    vec_each (block, &body->blocks) block_renumber_locals(block, new_number);
+}
