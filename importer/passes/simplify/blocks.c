@@ -1,7 +1,6 @@
 /* Tidies the graph of blocks. */
 #include "importer/passes/simplify/steps.h"
 #include "support/scratch.h"
-#include <string.h>
 
 typedef struct {
     uint32_t entries;

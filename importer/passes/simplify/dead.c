@@ -1,7 +1,6 @@
 /* Removes what nothing reads. */
 #include "importer/passes/simplify/steps.h"
 #include "support/scratch.h"
-#include <string.h>
 
 static bool is_dead(const Statement *statement, const Usage *usage) {
     const MirPlace *place = &statement->place;
@@ -34,7 +33,19 @@ void remove_dead_statements(Body *body, Usage *usage) {
     }
 }
 
+/* They matter only where they stop a value in a register from living round a loop. */
+static void drop_idle_undefined(Block *block, const Usage *usage) {
+    uint32_t kept = 0;
+    vec_each (statement, &block->statements) {
+        const MirPlace *place = &statement->place;
+        if (assigns_undefined(statement) && (!usage[place->local].reads || type_is_in_memory(place->type))) continue;
+        block->statements.items[kept++] = *statement;
+    }
+    block->statements.count = kept;
+}
+
 void remove_dead_locals(Body *body, const Usage *usage) {
+    vec_each (block, &body->blocks) drop_idle_undefined(block, usage);
     LocalId *new_number = SCRATCH_ARRAY(LocalId, body->locals.count);
     uint32_t kept = 0;
     for (LocalId local = 0; local < body->locals.count; local++) {

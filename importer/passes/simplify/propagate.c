@@ -244,7 +244,8 @@ static void sweep_terminator(Sweep *sweep, Terminator *terminator) {
     visit_terminator(terminator, &(MirVisitor){rewrite_operand, rewrite_place, sweep});
     if (terminator->kind != TERMINATOR_SWITCH && terminator->kind != TERMINATOR_ASSERT) return;
     Known condition = known_constant(&terminator->operand);
-    if (!condition.is_known || (terminator->kind == TERMINATOR_ASSERT && condition.bits != terminator->expected)) return;
+    if (!condition.is_known || (terminator->kind == TERMINATOR_ASSERT && condition.bits != terminator->expected))
+        return;
     sweep->made_work |= terminator->kind == TERMINATOR_SWITCH;
     *terminator = (Terminator){.at = terminator->at, .target = switch_target(terminator, condition.bits)};
 }

@@ -23,23 +23,11 @@ static bool run_round(Body *body) {
     return made_work;
 }
 
-/* They matter only where they stop a value in a register from living round a loop. */
-static void drop_undefined_memory(Body *body) {
-    vec_each (block, &body->blocks) {
-        uint32_t kept = 0;
-        vec_each (statement, &block->statements)
-            if (!assigns_undefined(statement) || !type_is_in_memory(statement->place.type))
-                block->statements.items[kept++] = *statement;
-        block->statements.count = kept;
-    }
-}
-
 void simplify_instance(Instance *instance) {
     Body *body = instance->body;
     ScratchMark mark = scratch_mark();
     inline_calls(body);
     for (unsigned round = 1; run_round(body) && round < MOST_ROUNDS;) round++;
-    drop_undefined_memory(body);
     remove_dead_locals(body, clean_up(body));
     offer_for_inlining(instance);
     scratch_release(mark);

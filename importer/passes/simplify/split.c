@@ -6,7 +6,6 @@
 #include "importer/passes/simplify/steps.h"
 #include "support/map.h"
 #include "support/scratch.h"
-#include <string.h>
 
 /* Variants do not share their parts, so an enum with many fields would take more registers than it does whole. */
 enum { MOST_FIELDS = 32, MOST_ENUM_FIELDS = 6, MOST_VARIANTS = 256, LARGEST_REBUILT = 64 };
@@ -140,7 +139,8 @@ static void survey_statement(Splitter *splitter, Statement *statement) {
         return;
     }
 
-    const Shape *asked = is_assignment && value->kind == RVALUE_DISCRIMINANT ? whole_shape(splitter, &value->place) : NULL;
+    const Shape *asked =
+        is_assignment && value->kind == RVALUE_DISCRIMINANT ? whole_shape(splitter, &value->place) : NULL;
     if (asked && asked->is_enum)
         leader_of(splitter, value->place.local)->uses |= READ_BY_PARTS;
     else if (is_assignment && (value->kind == RVALUE_DISCRIMINANT || value->kind == RVALUE_ADDRESS))
