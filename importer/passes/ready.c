@@ -2,6 +2,8 @@
 #include "importer/model/walk.h"
 #include "importer/passes/destinations.h"
 #include "importer/passes/drops.h"
+#include "importer/passes/simplify/simplify.h"
+#include "importer/passes/validate.h"
 #include "importer/resolve/instantiate.h"
 
 enum { RECURSION_LIMIT = 128 };
@@ -37,11 +39,17 @@ static void refuse_endless_instantiation(const Instance *instance) {
              RECURSION_LIMIT, item_path(instance->item));
 }
 
+/* The library is as rustc printed it, and the shims are our own. */
+static bool is_trusted(const Instance *instance) {
+    return instance->kind != INSTANCE_ITEM || item_crate_text(instance->item)->is_sysroot;
+}
+
 static Visit begin(Instance *instance, const Instance *user, Location at, PassOptions options) {
     instance->chain = (CallChain){user ? &user->chain : NULL, at, name_in_chain, instance};
     refuse_endless_instantiation(instance);
     diagnostic_set_chain(&instance->chain);
     Body *body = body_copy(instance_body(instance, FOR_RUN_TIME));
+    if (!is_trusted(instance)) validate_body(body);
     prune_panics(body, options.panics);
     resolve_drops(body);
     prepare_destinations(body);
@@ -55,6 +63,17 @@ Instance *callee_with_body(const Terminator *terminator, PanicMode panics) {
     return callee && instance_has_body(callee) && !is_panic_report(callee, panics) ? callee : NULL;
 }
 
+static void finish(Instance *instance, PassOptions options) {
+    diagnostic_set_chain(&instance->chain);
+    if (!is_trusted(instance)) {
+        vec_each (block, &instance->body->blocks) {
+            const Instance *callee = callee_with_body(&block->terminator, options.panics);
+            if (callee) validate_call(&block->terminator, callee->body);
+        }
+    }
+    if (options.simplifies) simplify_instance(instance);
+}
+
 void ready_instance(Instance *instance, const Instance *user, Location at, PassOptions options) {
     static VEC(Visit) path;
     if (instance->body) return;
@@ -65,6 +84,7 @@ void ready_instance(Instance *instance, const Instance *user, Location at, PassO
         Visit *visit = &vec_last(&path);
         Instance *caller = visit->instance;
         if (visit->next_block == caller->body->blocks.count) {
+            finish(caller, options);
             path.count--;
             continue;
         }
