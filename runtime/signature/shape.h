@@ -2,7 +2,6 @@
  * Shapes form no cycle: a pointer back into a type that holds it points to an opaque shape. */
 #ifndef MIRC_SHAPE_H
 #define MIRC_SHAPE_H
-#include "importer/model/type.h"
 #include "support/text.h"
 #include "support/vec.h"
 
@@ -45,14 +44,12 @@ struct Shape {
     const char *name; /* as Rust spells the type, without module paths */
     uint64_t size, align;
     bool is_nonzero;  /* of an integer or a pointer */
-    bool is_writable; /* of a pointer or slice: the kernel may change the elements */
+    bool is_writable; /* of a pointer, a slice or a `DisjointSlice`: the kernel may change the elements */
     const Shape *element;
     uint64_t length;
     uint64_t tag_offset, tag_size;
     VEC(ShapeVariant) variants;
 };
-
-const Shape *shape_of_type(const Type *type);
 
 static inline bool shape_is_scalar(const Shape *shape) { return shape->kind <= SHAPE_BFLOAT; }
 static inline bool shape_is_buffer(const Shape *shape) {

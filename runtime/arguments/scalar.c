@@ -1,0 +1,219 @@
+#include "runtime/arguments/scalar.h"
+#include "importer/resolve/layout.h"
+#include "support/utf8.h"
+#include <ctype.h>
+#include <float.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { HALF_PRECISION = 11, BFLOAT_PRECISION = 8, NARROW_SIGN = 0x8000 };
+
+bool natural_parse(Text word, uint128 *number) {
+    unsigned base = text_starts_with(word, "0x")   ? 16
+                    : text_starts_with(word, "0o") ? 8
+                    : text_starts_with(word, "0b") ? 2
+                                                   : 10;
+    bool has_digit = false;
+    *number = 0;
+    for (size_t i = base == 10 ? 0 : 2; i < word.length; i++) {
+        int letter = tolower((unsigned char)word.start[i]);
+        if (letter == '_' && i > 0) continue;
+        unsigned digit = isdigit(letter) ? (unsigned)(letter - '0') : (unsigned)(letter - 'a' + 10);
+        if (!isxdigit(letter) || digit >= base || *number > (~(uint128)0 - digit) / base) return false;
+        *number = *number * base + digit;
+        has_digit = true;
+    }
+    return has_digit;
+}
+
+int float_precision(const Shape *shape) {
+    if (shape->size == 2) return shape->kind == SHAPE_BFLOAT ? BFLOAT_PRECISION : HALF_PRECISION;
+    return shape->size == 4 ? FLT_MANT_DIG : DBL_MANT_DIG;
+}
+
+/* Of a 16-bit float: the exponent of its least normal number. */
+static int least_exponent(int precision) { return 2 - (1 << (15 - precision)); }
+static uint64_t narrow_infinity(int precision) { return (NARROW_SIGN - 1) >> (precision - 1) << (precision - 1); }
+
+static uint64_t narrow_bits(int precision, double value) {
+    uint64_t sign = signbit(value) ? NARROW_SIGN : 0, infinity = narrow_infinity(precision);
+    if (isnan(value)) return sign | infinity | 1U << (precision - 2);
+    if (isinf(value)) return sign | infinity;
+    int exponent = value == 0 || ilogb(value) < least_exponent(precision) ? least_exponent(precision) : ilogb(value);
+    /* The leading bit, and any carry out of the rounding, add into the exponent's field. */
+    uint64_t bits = ((uint64_t)(exponent - least_exponent(precision)) << (precision - 1)) +
+                    (uint64_t)nearbyint(ldexp(fabs(value), precision - 1 - exponent));
+    return sign | (bits < infinity ? bits : infinity);
+}
+
+static double narrow_value(int precision, uint64_t bits) {
+    uint64_t magnitude = bits & (NARROW_SIGN - 1), infinity = narrow_infinity(precision);
+    int steps = magnitude >> (precision - 1) ? (int)(magnitude >> (precision - 1)) - 1 : 0;
+    double value = ldexp((double)(magnitude - ((uint64_t)steps << (precision - 1))),
+                         steps + least_exponent(precision) - (precision - 1));
+    if (magnitude >= infinity) value = magnitude == infinity ? INFINITY : NAN;
+    return bits & NARROW_SIGN ? -value : value;
+}
+
+uint64_t scalar_from_double(const Shape *shape, double value) {
+    if (shape->size == 2) return narrow_bits(float_precision(shape), value);
+    float single = (float)value;
+    return (uint64_t)bits_load(shape->size == 4 ? (const uint8_t *)&single : (const uint8_t *)&value, shape->size);
+}
+
+static double float_value(const Shape *shape, uint64_t bits) {
+    if (shape->size == 2) return narrow_value(float_precision(shape), bits);
+    union {
+        uint64_t bits;
+        float single;
+        double value;
+    } view = {bits};
+    return shape->size == 4 ? view.single : view.value;
+}
+
+/* Going through a double would round an `f32` twice. */
+static uint64_t float_from_string(const Shape *shape, const char *string, char **end) {
+    return scalar_from_double(shape, shape->size == 4 ? strtof(string, end) : strtod(string, end));
+}
+
+static bool parse_float(const Shape *shape, Text word, uint128 *bits) {
+    char *digits = arena_alloc(word.length + 1), *end = digits;
+    for (size_t i = 0; i < word.length; i++)
+        if (word.start[i] != '_' || i == 0) *end++ = word.start[i];
+    *bits = float_from_string(shape, digits, &end);
+    bool overflows = isinf(float_value(shape, (uint64_t)*bits)) && !strpbrk(digits, "iI");
+    return end > digits && !*end && !overflows;
+}
+
+static bool parse_integer(const Shape *shape, Text word, uint128 *bits) {
+    bool is_negative = text_starts_with(word, "-");
+    size_t sign = is_negative || text_starts_with(word, "+");
+    uint128 magnitude, mask = size_mask(shape->size);
+    if (!natural_parse((Text){word.start + sign, word.length - sign}, &magnitude)) return false;
+    *bits = (is_negative ? -magnitude : magnitude) & mask;
+    if (shape->kind == SHAPE_INT) return magnitude <= mask / 2 + is_negative;
+    return magnitude <= (is_negative ? 0 : mask);
+}
+
+static const char escape_letters[] = "0tnr\\'", escaped_bytes[] = "\0\t\n\r\\'";
+
+static bool parse_char(Text word, uint128 *bits) {
+    if (word.length > 2 && word.start[0] == '\'' && word.start[word.length - 1] == '\'')
+        word = (Text){word.start + 1, word.length - 2};
+    if (text_starts_with(word, "\\u{") && word.start[word.length - 1] == '}')
+        return natural_parse(text_of(format("0x%.*s", (int)word.length - 4, word.start + 3)), bits);
+    if (word.length == 2 && word.start[0] == '\\') {
+        const char *letter = memchr(escape_letters, word.start[1], sizeof escape_letters - 1);
+        if (letter) *bits = (uint128)escaped_bytes[letter - escape_letters];
+        return letter;
+    }
+    if (!word.length) return false;
+    *bits = utf8_take(&word);
+    return !word.length;
+}
+
+bool scalar_is_valid(const Shape *shape, uint128 bits) {
+    if (shape->kind == SHAPE_BOOL) return bits <= 1;
+    if (shape->kind == SHAPE_CHAR && (bits > 0x10ffff || (bits >= 0xd800 && bits <= 0xdfff))) return false;
+    return bits || !shape->is_nonzero;
+}
+
+bool scalar_parse(const Shape *shape, Text word, uint128 *bits) {
+    if (shape_is_float(shape)) return parse_float(shape, word, bits);
+    if (shape->kind == SHAPE_BOOL && (text_is(word, "true") || text_is(word, "false"))) {
+        *bits = text_is(word, "true");
+        return true;
+    }
+    bool is_read = shape->kind == SHAPE_CHAR ? parse_char(word, bits) : parse_integer(shape, word, bits);
+    return is_read && scalar_is_valid(shape, *bits);
+}
+
+typedef struct {
+    uint64_t digits;
+    int exponent; /* the value is `digits` times ten to this power */
+} Decimal;
+
+static bool reads_back(const Shape *shape, Decimal decimal, uint64_t bits) {
+    char text[48];
+    snprintf(text, sizeof text, "%llue%d", (unsigned long long)decimal.digits, decimal.exponent);
+    return float_from_string(shape, text, NULL) == bits;
+}
+
+/* Finds a decimal of `count` digits that reads back as the positive `value`. */
+static bool decimal_of_length(const Shape *shape, double value, int count, Decimal *decimal) {
+    char text[48];
+    snprintf(text, sizeof text, "%.*e", count - 1, value);
+    const char *next = text;
+    for (decimal->digits = 0; *next != 'e'; next++)
+        if (*next != '.') decimal->digits = decimal->digits * 10 + (uint64_t)(*next - '0');
+    decimal->exponent = (int)strtol(next + 1, NULL, 10) - (count - 1);
+    if (reads_back(shape, *decimal, scalar_from_double(shape, value))) return true;
+    /* Above a power of two the floats are farther apart, so the next decimal up may do where the nearest does not. */
+    decimal->digits++;
+    return value == ldexp(1, ilogb(value)) && reads_back(shape, *decimal, scalar_from_double(shape, value));
+}
+
+static Decimal shortest_decimal(const Shape *shape, double value) {
+    Decimal best = {0}, candidate;
+    int enough = 2 + float_precision(shape) * 3 / 10;
+    for (int low = 1, high = enough; low <= high;) {
+        int count = (low + high) / 2;
+        if (decimal_of_length(shape, value, count, &candidate)) {
+            best = candidate;
+            high = count - 1;
+        } else {
+            low = count + 1;
+        }
+    }
+    for (; best.digits && best.digits % 10 == 0; best.digits /= 10) best.exponent++;
+    return best;
+}
+
+static void print_float(Buffer *out, const Shape *shape, double value) {
+    static const char zeros[] = "0000000000000000";
+    if (signbit(value) && !isnan(value)) buffer_puts(out, "-");
+    value = fabs(value);
+    if (!isfinite(value) || value == 0) {
+        buffer_puts(out, isnan(value) ? "NaN" : value == 0 ? "0.0" : "inf");
+        return;
+    }
+    Decimal decimal = shortest_decimal(shape, value);
+    char digits[24];
+    int count = snprintf(digits, sizeof digits, "%llu", (unsigned long long)decimal.digits);
+    int point = count + decimal.exponent; /* how many digits stand before it */
+    if (point < -3 || point > 16)
+        buffer_printf(out, "%c%s%se%d", digits[0], count > 1 ? "." : "", digits + 1, point - 1);
+    else if (point <= 0)
+        buffer_printf(out, "0.%.*s%s", -point, zeros, digits);
+    else if (point >= count)
+        buffer_printf(out, "%s%.*s.0", digits, point - count, zeros);
+    else
+        buffer_printf(out, "%.*s.%s", point, digits, digits + point);
+}
+
+static void print_char(Buffer *out, const Shape *shape, uint32_t code) {
+    const char *escaped = code < 0x80 ? memchr(escaped_bytes, (int)code, sizeof escaped_bytes - 1) : NULL;
+    buffer_puts(out, "'");
+    if (escaped)
+        buffer_printf(out, "\\%c", escape_letters[escaped - escaped_bytes]);
+    else if (code < ' ' || (code >= 0x7f && code <= 0xa0) || !scalar_is_valid(shape, code))
+        buffer_printf(out, "\\u{%x}", code);
+    else
+        utf8_add(out, code);
+    buffer_puts(out, "'");
+}
+
+void scalar_print(Buffer *out, const Shape *shape, uint128 bits) {
+    bool is_signed = shape->kind == SHAPE_INT;
+    if (shape_is_float(shape))
+        print_float(out, shape, float_value(shape, (uint64_t)bits));
+    else if (shape->kind == SHAPE_CHAR)
+        print_char(out, shape, (uint32_t)bits);
+    else if (shape->kind == SHAPE_BOOL && bits <= 1)
+        buffer_puts(out, bits ? "true" : "false");
+    else
+        buffer_add_integer(out, is_signed && bits >> (8 * shape->size - 1) ? bits | ~size_mask(shape->size) : bits,
+                           is_signed);
+}
