@@ -1,9 +1,9 @@
 /* cli/run.h - `mirc run`: binds the arguments, launches one kernel and prints what it wrote. */
 #ifndef MIRC_RUN_H
 #define MIRC_RUN_H
+#include "lower/lower.h"
 #include "runtime/signature/signature.h"
 #include "support/process.h"
-#include <llvm-c/Types.h>
 
 /* The words of the command line, unchecked. NULL where an option was not given. */
 typedef struct {
@@ -26,6 +26,6 @@ const Signature *run_choose_kernel(const Signatures *signatures, const char *nam
 
 /* Any failure, of the arguments or of the kernel, ends the process with its cause. */
 void run_on_gpu(const RunOptions *options, const Signature *kernel, Text ptx);
-/* Takes over `module`, which was lowered for the CPU device and may have been optimized. */
-void run_on_cpu(const RunOptions *options, const Signature *kernel, LLVMModuleRef module);
+/* Uses up the module, which has been through `optimize_for_cpu`. */
+void run_on_cpu(const RunOptions *options, const Signature *kernel, const Lowered *lowered);
 #endif
