@@ -201,6 +201,7 @@ static void create_scratch_folder(void) {
         fatal("cannot create a folder in `%s`: %s\nhelp: set TMPDIR to a writable folder", parent, strerror(errno));
     scratch_owner = getpid();
     atexit(remove_scratch_folder);
+    at_quick_exit(remove_scratch_folder);
 }
 
 const char *file_scratch_path(const char *name) {
