@@ -38,7 +38,8 @@ static void check_cache(void *context) {
     const char *folder = cache_folder();
     bool is_ready = exam->toolchain && sysroot_is_cached(exam->toolchain);
     if (!is_ready && !cache_is_writable(folder))
-        fatal("cannot write `%s`: %s\nhelp: run `export MIRC_CACHE=FOLDER` with a writable one", folder, strerror(errno));
+        fatal("cannot write `%s`: %s\nhelp: run `export MIRC_CACHE=FOLDER` with a writable one", folder,
+              strerror(errno));
     exam->finding = format("%s, %s", folder, is_ready ? "ready" : "to be filled by the next compilation");
 }
 
@@ -78,7 +79,11 @@ bool doctor_examine(void) {
         const char *fault = diagnostic_attempt(check->check, &exam);
         Text rest = text_of(fault ? fault : exam.finding), line = rest;
         text_next_line(&rest, &line);
-        printf("%-7s %-9s %.*s\n", !fault ? "ok" : check->needed_for ? "missing" : "error", check->name, TEXT_ARG(line));
+        printf("%-7s %-9s %.*s\n",
+               !fault              ? "ok"
+               : check->needed_for ? "missing"
+                                   : "error",
+               check->name, TEXT_ARG(line));
         if (fault && check->needed_for) printf("%18snote: needed only for %s\n", "", check->needed_for);
         while (text_next_line(&rest, &line)) printf("%18s%.*s\n", "", TEXT_ARG(line));
         can_compile &= !fault || check->needed_for;

@@ -34,7 +34,8 @@ static void add_architectures(Options *options, const char *list) {
         if (!architecture_parse(name, &architecture))
             fatal_usage("unknown architecture `%s`\nhelp: the architectures are %s", name, architecture_names());
         bool is_new = true;
-        vec_each (old, &options->architectures) is_new &= strcmp(architecture_name(*old), architecture_name(architecture)) != 0;
+        vec_each (old, &options->architectures)
+            is_new &= strcmp(architecture_name(*old), architecture_name(architecture)) != 0;
         if (is_new) vec_push(&options->architectures, architecture);
     }
 }
@@ -97,11 +98,13 @@ static void read_words(Parse *parse, int count, char *const *words) {
     buffer_puts(&letters, "-:");
     for (int tag = 0; tag < OPTION_COUNT; tag++) {
         const OptionRow *row = &option_rows[tag];
-        long_options[tag] = (struct option){row->name, row->value ? required_argument : no_argument, NULL, FIRST_LONG + tag};
+        long_options[tag] =
+            (struct option){row->name, row->value ? required_argument : no_argument, NULL, FIRST_LONG + tag};
         if (row->letter) buffer_printf(&letters, "%c%s", row->letter, row->value ? ":" : "");
     }
     optind = 0;
-    for (int found, word = 1; (found = getopt_long_only(count, words, letters.start, long_options, NULL)) != -1; word = optind) {
+    for (int found, word = 1; (found = getopt_long_only(count, words, letters.start, long_options, NULL)) != -1;
+         word = optind) {
         if (found == '?') fatal_usage("unknown option `%s`\n%s", words[word], see_help);
         if (found == ':') fatal_usage("`%s` needs a value\n%s", words[word], see_help);
         if (found == OPERAND) vec_push(&parse->operands, optarg);
@@ -121,14 +124,17 @@ static void read_operands(Parse *parse) {
         if (!strcmp(operands->items[0], subcommands[action])) options->action = action;
     uint32_t next = options->action != ACTION_COMPILE;
     if (options->action != ACTION_DOCTOR && options->action != ACTION_CATALOG) {
-        const char *wanted = options->action == ACTION_CRATES ? "folder" : options->action == ACTION_COMPLETION ? "shell" : "input";
+        const char *wanted = options->action == ACTION_CRATES       ? "folder"
+                             : options->action == ACTION_COMPLETION ? "shell"
+                                                                    : "input";
         if (next == operands->count) fatal_usage("no %s was given\n%s", wanted, see_help);
         options->input.path = operands->items[next++];
     }
     for (; next < operands->count; next++) {
         const char *word = operands->items[next];
         if (options->action != ACTION_RUN)
-            fatal_usage("unexpected argument `%s`\nhelp: mirc takes one input; a kernel's arguments go to `mirc run`", word);
+            fatal_usage("unexpected argument `%s`\nhelp: mirc takes one input; a kernel's arguments go to `mirc run`",
+                        word);
         vec_push(&options->run.arguments, word);
     }
 }
@@ -152,7 +158,10 @@ static OutputKind kind_of_output(const Options *options) {
     const char *extension = options->output ? path_extension(options->output) : "";
     for (size_t kind = 0; kind < COUNT_OF(extensions); kind++)
         if (extensions[kind] && !strcmp(extension, extensions[kind])) return kind;
-    if (*extension) fatal_usage("cannot tell the kind of output from `%s`\nhelp: end it in .ptx, .cubin, .fatbin, .ll, .mir or .h, or give `--emit`", options->output);
+    if (*extension)
+        fatal_usage("cannot tell the kind of output from `%s`\nhelp: end it in .ptx, .cubin, .fatbin, .ll, .mir or .h, "
+                    "or give `--emit`",
+                    options->output);
     return options->architectures.count > 1 ? OUTPUT_FATBIN : OUTPUT_PTX;
 }
 
@@ -187,8 +196,10 @@ static void choose_output(Parse *parse) {
     refuse_overwriting(options->output, options->input.path);
     if (!options->input.lists_sources) return;
     const char *output = options->output;
-    if (!output || !strcmp(output, "-")) fatal_usage("a dependency file needs an output file\nhelp: name one with `-o`");
-    if (!options->dependency_file) options->dependency_file = path_join(path_folder(output), format("%s.d", path_stem(output)));
+    if (!output || !strcmp(output, "-"))
+        fatal_usage("a dependency file needs an output file\nhelp: name one with `-o`");
+    if (!options->dependency_file)
+        options->dependency_file = path_join(path_folder(output), format("%s.d", path_stem(output)));
     refuse_overwriting(options->dependency_file, options->input.path);
 }
 

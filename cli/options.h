@@ -5,9 +5,27 @@
 #include "importer/dump/input.h"
 #include "lower/catalog.h"
 
-typedef enum { ACTION_COMPILE, ACTION_RUN, ACTION_DOCTOR, ACTION_CATALOG, ACTION_CRATES, ACTION_COMPLETION, ACTION_HELP, ACTION_VERSION } Action;
+typedef enum {
+    ACTION_COMPILE,
+    ACTION_RUN,
+    ACTION_DOCTOR,
+    ACTION_CATALOG,
+    ACTION_CRATES,
+    ACTION_COMPLETION,
+    ACTION_HELP,
+    ACTION_VERSION
+} Action;
 
-typedef enum { OUTPUT_PTX, OUTPUT_CUBIN, OUTPUT_FATBIN, OUTPUT_LLVM_IR, OUTPUT_DUMP, OUTPUT_IMPORTED_MIR, OUTPUT_HEADER, OUTPUT_LIST } OutputKind;
+typedef enum {
+    OUTPUT_PTX,
+    OUTPUT_CUBIN,
+    OUTPUT_FATBIN,
+    OUTPUT_LLVM_IR,
+    OUTPUT_DUMP,
+    OUTPUT_IMPORTED_MIR,
+    OUTPUT_HEADER,
+    OUTPUT_LIST
+} OutputKind;
 
 typedef struct {
     Action action;

@@ -16,14 +16,17 @@ static const Program *import(const Options *options, CrateText *root, LowerDevic
     return import_program(&import_options);
 }
 
-static Lowered *lower(const Options *options, const Program *program, LowerDevice device, RowArchitecture architecture) {
+static Lowered *lower(const Options *options, const Program *program, LowerDevice device,
+                      RowArchitecture architecture) {
     bool needs_lines = options->shows_remarks || device == LOWER_FOR_CPU;
     return lower_program(program, &(LowerOptions){
                                       .device = device,
                                       .architecture = architecture,
                                       .fuses_multiply_add = options->fuses_multiply_add,
                                       .formats_panics = options->formats_panics || device == LOWER_FOR_CPU,
-                                      .lines = options->has_lines ? LINES_IN_PTX : needs_lines ? LINES_IN_IR : LINES_NONE,
+                                      .lines = options->has_lines ? LINES_IN_PTX
+                                               : needs_lines      ? LINES_IN_IR
+                                                                  : LINES_NONE,
                                   });
 }
 
@@ -47,7 +50,8 @@ static Assembled emit(const Options *options, const Program *program, RowArchite
     Lowered *lowered = lower(options, program, LOWER_FOR_GPU, chosen);
     RowArchitecture architecture = architecture_or_default(chosen, lowered->oldest);
     Signatures signatures = signatures_of_program(program);
-    Text parts[] = {emit_ptx(lowered, &(EmitOptions){options->optimization, architecture, remarks}), signatures_to_ptx(&signatures)};
+    Text parts[] = {emit_ptx(lowered, &(EmitOptions){options->optimization, architecture, remarks}),
+                    signatures_to_ptx(&signatures)};
     Buffer ptx = {0};
     for (size_t i = 0; i < COUNT_OF(parts); i++) buffer_add(&ptx, parts[i].start, parts[i].length);
     return (Assembled){.architecture = architecture, .ptx = buffer_text(&ptx)};
@@ -56,7 +60,8 @@ static Assembled emit(const Options *options, const Program *program, RowArchite
 static Text llvm_ir(const Options *options, const Program *program) {
     RowArchitecture chosen = options->architectures.items[0];
     Lowered *lowered = lower(options, program, LOWER_FOR_GPU, chosen);
-    return emit_llvm_ir(lowered, &(EmitOptions){options->optimization, architecture_or_default(chosen, lowered->oldest), NULL});
+    return emit_llvm_ir(lowered,
+                        &(EmitOptions){options->optimization, architecture_or_default(chosen, lowered->oldest), NULL});
 }
 
 static Text device_code(const Options *options, const Program *program) {
@@ -89,11 +94,14 @@ static Text interface(const Options *options, const Signatures *signatures) {
 
 static bool is_ptx(const Options *options) { return !strcmp(path_extension(options->input.path), ".ptx"); }
 
-static bool wants_interface(const Options *options) { return options->output_kind == OUTPUT_HEADER || options->output_kind == OUTPUT_LIST; }
+static bool wants_interface(const Options *options) {
+    return options->output_kind == OUTPUT_HEADER || options->output_kind == OUTPUT_LIST;
+}
 
 static Text describe_ptx(const Options *options) {
     if (!wants_interface(options))
-        fatal_usage("`%s` is already compiled\nhelp: PTX is an input of `mirc run`, `--list` and `--emit header`", options->input.path);
+        fatal_usage("`%s` is already compiled\nhelp: PTX is an input of `mirc run`, `--list` and `--emit header`",
+                    options->input.path);
     Signatures signatures = signatures_from_ptx(file_read_text(options->input.path), options->input.path);
     return interface(options, &signatures);
 }
@@ -105,7 +113,8 @@ static Text product(const Options *options, const Input *input) {
         return dump_write(&input->dump);
     }
     const Program *program = import(options, input->root, LOWER_FOR_GPU);
-    if (options->output_kind == OUTPUT_IMPORTED_MIR) return print_instances(program->instances.items, program->instances.count);
+    if (options->output_kind == OUTPUT_IMPORTED_MIR)
+        return print_instances(program->instances.items, program->instances.count);
     if (options->output_kind == OUTPUT_LLVM_IR) return llvm_ir(options, program);
     if (!wants_interface(options)) return device_code(options, program);
     Signatures signatures = signatures_of_program(program);
@@ -138,7 +147,8 @@ static void run_ptx(const Options *options) {
 static RowArchitecture architecture_of_gpu(void) {
     RowArchitecture architecture = architecture_for_capability(run_gpu_architecture());
     if (!architecture.number)
-        fatal("this GPU is an sm_%u, older than any that mirc compiles for\nhelp: use `--device cpu`", run_gpu_architecture());
+        fatal("this GPU is an sm_%u, older than any that mirc compiles for\nhelp: use `--device cpu`",
+              run_gpu_architecture());
     return architecture;
 }
 
@@ -153,10 +163,11 @@ void pipeline_run(const Options *options) {
     const Signature *kernel = run_choose_kernel(&signatures, NULL);
     RowArchitecture chosen = options->architectures.items[0];
     if (device == LOWER_FOR_GPU) {
-        run_on_gpu(&options->run, kernel, emit(options, program, chosen.number ? chosen : architecture_of_gpu(), NULL).ptx);
+        run_on_gpu(&options->run, kernel,
+                   emit(options, program, chosen.number ? chosen : architecture_of_gpu(), NULL).ptx);
     } else {
         Lowered *lowered = lower(options, program, device, chosen);
         optimize_for_cpu(lowered, options->optimization);
-        run_on_cpu(&options->run, kernel, lowered->module);
+        run_on_cpu(&options->run, kernel, lowered);
     }
 }

@@ -58,7 +58,8 @@ static uint32_t count_upvars(Text destination, const Texts *locals) {
 }
 
 /* Each capture by reference is borrowed into a temporary, in order, just before the closure is made. So if the last
- * printed operand is such a temporary, the borrows that follow it are the missing operands, unless some are by value. */
+ * printed operand is such a temporary, the borrows that follow it are the missing operands, unless some are by value.
+ */
 static bool add_borrowed_operands(Aggregate *aggregate, uint32_t wanted, const ListedStatement *statement, Text body) {
     Text last = vec_last(&aggregate->operands);
     if (!text_skip(&last, "move ") || listing_local_number(last) == UINT32_MAX) return false;

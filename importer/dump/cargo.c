@@ -20,7 +20,8 @@ const char *cargo_dump_path(const char *metadata_path) {
 }
 
 static const char *find_cargo(const Toolchain *toolchain) {
-    const char *own = format("%s/bin/cargo", toolchain->sysroot), *found = file_exists(own) ? own : program_find("cargo");
+    const char *own = format("%s/bin/cargo", toolchain->sysroot),
+               *found = file_exists(own) ? own : program_find("cargo");
     if (!found) fatal("cannot find `cargo`\nhelp: install it in the way that you installed rustc");
     return path_absolute(found);
 }
@@ -46,10 +47,11 @@ static Command cargo_command(const InputOptions *options, const Sysroot *sysroot
 
     Buffer cfgs = {0};
     vec_each (cfg, &options->cfgs) buffer_printf(&cfgs, "%s\n", *cfg);
-    STRINGS_ADD(&command.environment, format("RUSTC=%s", rustc), format("RUSTC_WRAPPER=%s", path_resolve("/proc/self/exe")),
+    STRINGS_ADD(&command.environment, format("RUSTC=%s", rustc),
+                format("RUSTC_WRAPPER=%s", path_resolve("/proc/self/exe")),
                 "RUSTC_WORKSPACE_WRAPPER=", format(WRAPPED_RUSTC_VARIABLE "=%s", rustc),
-                format("MIRC_CACHE=%s", cache_folder()),
-                format(PACKAGE_FOLDER_VARIABLE "=%s", command.folder), format(CFGS_VARIABLE "=%s", buffer_string(&cfgs)),
+                format("MIRC_CACHE=%s", cache_folder()), format(PACKAGE_FOLDER_VARIABLE "=%s", command.folder),
+                format(CFGS_VARIABLE "=%s", buffer_string(&cfgs)),
                 format(LIBRARIES_VARIABLE "=" MIRC_VERSION "-%016" PRIx64, sysroot->key));
     /* A build script is given the flags of its own target in this. */
     if (environment_value("OUT_DIR")) vec_push(&command.environment, "CARGO_ENCODED_RUSTFLAGS");
@@ -119,7 +121,8 @@ static void add_sources(Input *input, const Artifact *artifact, const char *work
 }
 
 Input cargo_load(const InputOptions *options, const Sysroot *sysroot, const char *manifest) {
-    Command command = cargo_command(options, sysroot, path_join(path_resolve(path_folder(manifest)), path_name(manifest)));
+    Command command =
+        cargo_command(options, sysroot, path_join(path_resolve(path_folder(manifest)), path_name(manifest)));
     Process cargo = process_start(&command);
     if (options->meanwhile) options->meanwhile();
     ProcessResult result = process_finish(cargo);

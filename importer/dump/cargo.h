@@ -1,5 +1,6 @@
 /* importer/dump/cargo.h - A Cargo package and its dependencies.
- * Cargo checks the package for the GPU with mirc as its rustc wrapper, which leaves a dump beside each crate's metadata. */
+ * Cargo checks the package for the GPU with mirc as its rustc wrapper, which leaves a dump beside each crate's
+ * metadata. */
 #ifndef MIRC_CARGO_H
 #define MIRC_CARGO_H
 #include "importer/dump/source.h"
@@ -14,7 +15,7 @@ int cargo_wrap_rustc(int count, char *const *words);
 /* What `cargo_load` tells the wrapper. */
 #define WRAPPED_RUSTC_VARIABLE "MIRC_WRAPPED_RUSTC"
 #define PACKAGE_FOLDER_VARIABLE "MIRC_PACKAGE_FOLDER"
-#define CFGS_VARIABLE "MIRC_PACKAGE_CFGS" /* each followed by a line end */
+#define CFGS_VARIABLE "MIRC_PACKAGE_CFGS"   /* each followed by a line end */
 #define LIBRARIES_VARIABLE "MIRC_LIBRARIES" /* Cargo checks a crate again when this changes */
 
 /* The nearest folder at or above the package's that has a Cargo.lock; or NULL. */

@@ -29,7 +29,8 @@ static const char *take_option(char *const **at, const char *name) {
 
 static void note_setting(Request *request, Text setting) {
     if (text_skip(&setting, "extra-filename=")) request->suffix = setting.start;
-    if (text_is(setting, "debug-assertions=on") || text_is(setting, "overflow-checks=on")) request->debug_assertions = true;
+    if (text_is(setting, "debug-assertions=on") || text_is(setting, "overflow-checks=on"))
+        request->debug_assertions = true;
 }
 
 static Request read_request(char *const *at) {
@@ -45,12 +46,18 @@ static Request read_request(char *const *at) {
             request.is_for_gpu = !strcmp(value, RUSTC_TARGET);
             continue;
         }
-        if ((value = take_option(&at, "--out-dir"))) request.out_folder = value;
-        else if ((value = take_option(&at, "--edition"))) request.edition = (unsigned)strtoul(value, NULL, 10);
-        else if ((value = take_option(&at, "--extern"))) vec_push(&request.externs, value);
-        else if ((value = take_option(&at, "-C"))) note_setting(&request, text_of(value));
-        else if (take_option(&at, "--print")) request.only_prints = true;
-        else if (**at != '-' && !request.root_file && file_is_plain(*at)) request.root_file = *at;
+        if ((value = take_option(&at, "--out-dir")))
+            request.out_folder = value;
+        else if ((value = take_option(&at, "--edition")))
+            request.edition = (unsigned)strtoul(value, NULL, 10);
+        else if ((value = take_option(&at, "--extern")))
+            vec_push(&request.externs, value);
+        else if ((value = take_option(&at, "-C")))
+            note_setting(&request, text_of(value));
+        else if (take_option(&at, "--print"))
+            request.only_prints = true;
+        else if (**at != '-' && !request.root_file && file_is_plain(*at))
+            request.root_file = *at;
         for (; first <= at; first++) vec_push(&request.kept, *first);
     }
     return request;
@@ -86,12 +93,15 @@ static void add_dependencies(const Request *request, CrateText *crate) {
 /* Makes Cargo count the dump's inputs among the crate's own. */
 static void extend_dep_info(const char *path, bool takes_cfgs) {
     Buffer text = {0};
-    buffer_printf(&text, "%s\n# env-dep:" LIBRARIES_VARIABLE "=%s\n", file_read(path).start, getenv(LIBRARIES_VARIABLE));
+    buffer_printf(&text, "%s\n# env-dep:" LIBRARIES_VARIABLE "=%s\n", file_read(path).start,
+                  getenv(LIBRARIES_VARIABLE));
     if (takes_cfgs) {
         buffer_puts(&text, "# env-dep:" CFGS_VARIABLE "=");
         for (const char *at = getenv(CFGS_VARIABLE); *at; at++) {
-            if (*at == '\n' || *at == '\\') buffer_puts(&text, *at == '\n' ? "\\n" : "\\\\");
-            else buffer_add(&text, at, 1);
+            if (*at == '\n' || *at == '\\')
+                buffer_puts(&text, *at == '\n' ? "\\n" : "\\\\");
+            else
+                buffer_add(&text, at, 1);
         }
         buffer_puts(&text, "\n");
     }
@@ -99,7 +109,8 @@ static void extend_dep_info(const char *path, bool takes_cfgs) {
 }
 
 static int dump_crate(const Request *request, const Sysroot *sysroot, Command command) {
-    DumpedCrate dumped = {.text = {.name = unique_name(request->crate_name), .edition = request->edition,
+    DumpedCrate dumped = {.text = {.name = unique_name(request->crate_name),
+                                   .edition = request->edition,
                                    .debug_assertions = request->debug_assertions}};
     const char *stem = format("%s%s", request->crate_name, request->suffix);
     const char *metadata = format("%s/lib%s.rmeta", request->out_folder, stem);
@@ -116,7 +127,8 @@ static int dump_crate(const Request *request, const Sysroot *sysroot, Command co
     if (result.status) return result.status;
     /* rustc finds an indirect dependency by its new name, and Cargo by its old one. */
     if (dumped.text.name != request->crate_name) {
-        file_write(metadata, file_read(format("%s/lib%s%s.rmeta", request->out_folder, dumped.text.name, request->suffix)));
+        file_write(metadata,
+                   file_read(format("%s/lib%s%s.rmeta", request->out_folder, dumped.text.name, request->suffix)));
         file_write(dep_info, file_read(format("%s/%s%s.d", request->out_folder, dumped.text.name, request->suffix)));
     }
     add_dependencies(request, &dumped.text);
@@ -137,10 +149,13 @@ int cargo_wrap_rustc(int count, char *const *words) {
     const Sysroot *sysroot = sysroot_require(toolchain_current());
     Command command = rustc_command(sysroot->toolchain);
     strings_append(&command.arguments, &request.kept);
-    source_add_device_arguments(&command.arguments, sysroot, request.root_file ? file_read(request.root_file) : text_of(""));
+    source_add_device_arguments(&command.arguments, sysroot,
+                                request.root_file ? file_read(request.root_file) : text_of(""));
     STRINGS_ADD(&command.arguments, "--crate-type=rlib");
-    if (request.root_file && request.crate_name && request.out_folder && request.suffix) return dump_crate(&request, sysroot, command);
+    if (request.root_file && request.crate_name && request.out_folder && request.suffix)
+        return dump_crate(&request, sysroot, command);
     /* A build script wants to know whether some code compiles for the target. */
-    STRINGS_ADD(&command.arguments, "--emit=metadata", "--crate-name", request.crate_name ? request.crate_name : "probe");
+    STRINGS_ADD(&command.arguments, "--emit=metadata", "--crate-name",
+                request.crate_name ? request.crate_name : "probe");
     process_replace(&command);
 }

@@ -133,7 +133,8 @@ static void read_directive(Reader *reader, Text line, Text contents) {
     } else if (text_skip(&line, "edition ")) {
         current_crate(reader)->edition = read_edition(reader, line);
     } else if (!reader->is_full) {
-        fatal_at(reader->at, "expected `" MARK " section NAME`\nnote: a full dump's first line is `%s%d`", magic, FORMAT_VERSION);
+        fatal_at(reader->at, "expected `" MARK " section NAME`\nnote: a full dump's first line is `%s%d`", magic,
+                 FORMAT_VERSION);
     } else if (text_skip(&line, "mirc-dump ")) {
         if (!text_is(line, format("%d", FORMAT_VERSION)))
             fatal_at(reader->at, "this mirc reads dumps of format %d only\nhelp: upgrade mirc", FORMAT_VERSION);
@@ -202,7 +203,8 @@ Text metadata_encode(Text bytes) {
         size_t count = bytes.length - at < 3 ? bytes.length - at : 3;
         uint32_t group = 0;
         for (size_t i = 0; i < 3; i++) group = group << 8 | (i < count ? (unsigned char)bytes.start[at + i] : 0);
-        for (size_t i = 0; i < 4; i++) buffer_add(&out, i <= count ? &digits[group >> (3 - i) * DIGIT_BITS & 63] : "=", 1);
+        for (size_t i = 0; i < 4; i++)
+            buffer_add(&out, i <= count ? &digits[group >> (3 - i) * DIGIT_BITS & 63] : "=", 1);
         if ((at + 3) % BYTES_ON_A_LINE == 0) buffer_puts(&out, "\n");
     }
     return buffer_text(&out);

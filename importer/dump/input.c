@@ -47,7 +47,8 @@ static Input load_stock(const InputOptions *options, Input input) {
     Trial trial = {options, sysroot, input};
     if (!options->keeps_metadata && !process_run_copy(exit_unless_stock_compiles, &trial)) return input;
     if (!stock_is_reproduced(input.root->bodies.text, sysroot->toolchain, &beside)) {
-        diagnostic_set_footer(format("note: `%s` was not consulted, since rustc does not make this dump from it", beside.path));
+        diagnostic_set_footer(
+            format("note: `%s` was not consulted, since rustc does not make this dump from it", beside.path));
         return input;
     }
     Input full = load_rust(&beside, sysroot, file_read(beside.path));
@@ -91,6 +92,7 @@ Input input_load(const InputOptions *options) {
     if (options->cargo_arguments.count)
         refuse_option(true, options->cargo_arguments.items[0], "anything but a Cargo package");
     Text text = file_read_text(path);
-    if (!strcmp(extension, ".mir") || (strcmp(extension, ".rs") != 0 && dump_is_mir(text))) return load_dump(options, text);
+    if (!strcmp(extension, ".mir") || (strcmp(extension, ".rs") != 0 && dump_is_mir(text)))
+        return load_dump(options, text);
     return load_rust(options, sysroot_require(toolchain_current()), text);
 }

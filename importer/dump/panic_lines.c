@@ -94,7 +94,8 @@ static Uses find_uses(const char *source) {
     if (text_starts_with(text_of(source), "\xef\xbb\xbf")) source += 3;
     for (Reader reader = {source, ((Position)1 << LINE_SHIFT) + 1}; *reader.at;) {
         const char *end = token_end(reader.at), *bracket = *end == '!' ? end + 1 + strspn(end + 1, blanks) : "";
-        const PanicMacro *macro = *bracket && strchr("([{", *bracket) ? macro_named(text_between(reader.at, end)) : NULL;
+        const PanicMacro *macro =
+            *bracket && strchr("([{", *bracket) ? macro_named(text_between(reader.at, end)) : NULL;
         if (macro) {
             bool is_bare = strchr(")]}", bracket[1 + strspn(bracket + 1, blanks)]);
             open = arena_copy(&(Use){macro, reader.position, 0, is_bare, NULL, open, depth}, sizeof(Use));
@@ -222,8 +223,10 @@ static uint32_t first_use_from(const Uses *uses, Position position) {
     uint32_t low = 0, high = uses->count;
     while (low < high) {
         uint32_t middle = low + ((high - low) / 2);
-        if (uses->items[middle]->start < position) low = middle + 1;
-        else high = middle;
+        if (uses->items[middle]->start < position)
+            low = middle + 1;
+        else
+            high = middle;
     }
     return low;
 }
@@ -255,7 +258,8 @@ static bool find_call_span(Sources *sources, const Listing *body, const ListedSt
         *span = local;
     }
     const Uses *uses = uses_in(sources, span->file);
-    Position from = has_local && text_equal(local.file, span->file) && local.start > span->start ? local.start : span->start;
+    Position from =
+        has_local && text_equal(local.file, span->file) && local.start > span->start ? local.start : span->start;
     const Use *use = bare ? take_bare_use(uses, from, bare, body) : NULL;
     if (!use) use = use_around(uses, span);
     if (use) *span = (Span){span->file, use->start, use->end};

@@ -94,8 +94,7 @@ static void add_supplements(const RustcJob *job, CrateText *crate, ProcessResult
     if (needs_numbers) numbers = start_declarations(job, "expanded,identified");
     if (coroutine_folder) {
         Strings more = bodies_arguments("mir");
-        STRINGS_ADD(&more, "-Zdump-mir=coroutine_resume|coroutine_drop",
-                    format("-Zdump-mir-dir=%s", coroutine_folder));
+        STRINGS_ADD(&more, "-Zdump-mir=coroutine_resume|coroutine_drop", format("-Zdump-mir-dir=%s", coroutine_folder));
         coroutines = rustc_start(&job->command, &more);
     }
 

@@ -16,8 +16,8 @@ typedef struct {
     Command command; /* with all that the runs on this crate have in common */
     bool has_spans;
     Strings for_declarations; /* more arguments for that run */
-    Strings for_metadata; /* if there are any, a third run takes them */
-    void (*meanwhile)(void); /* may be NULL */
+    Strings for_metadata;     /* if there are any, a third run takes them */
+    void (*meanwhile)(void);  /* may be NULL */
 } RustcJob;
 
 /* rustc, with its unstable options allowed. */

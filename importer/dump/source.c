@@ -5,10 +5,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *const features[] = {"register_tool", "abi_ptx", "abi_gpu_kernel", "stdarch_nvptx", "asm_experimental_arch"};
+static const char *const features[] = {"register_tool", "abi_ptx", "abi_gpu_kernel", "stdarch_nvptx",
+                                       "asm_experimental_arch"};
 
 /* These say nothing true of a kernel, or speak of the gates that we add. */
-static const char *const idle_lints[] = {"improper_ctypes_definitions", "internal_features", "stable_features", "unused_features"};
+static const char *const idle_lints[] = {"improper_ctypes_definitions", "internal_features", "stable_features",
+                                         "unused_features"};
 
 /* Whether the source has `attribute(.., word, ..)` outside a line comment. */
 static bool has_attribute(Text source, const char *attribute, const char *word) {
@@ -32,7 +34,8 @@ static bool has_extern(const Strings *arguments, Text name_and_equals) {
 void source_add_device_arguments(Strings *arguments, const Sysroot *sysroot, Text root_source) {
     strings_append(arguments, &sysroot->arguments);
     vec_each (library, &sysroot->externs) {
-        if (!has_extern(arguments, text_between(*library, strchr(*library, '=') + 1))) STRINGS_ADD(arguments, "--extern", *library);
+        if (!has_extern(arguments, text_between(*library, strchr(*library, '=') + 1)))
+            STRINGS_ADD(arguments, "--extern", *library);
     }
     /* To open a gate twice is an error. */
     for (size_t i = 0; i < COUNT_OF(features); i++)
@@ -51,7 +54,8 @@ void source_read_dependencies(Strings *sources, const char *dep_info, const char
         for (size_t i = 0; i + 1 < line.length; i++)
             if (line.start[i] != '\\' || line.start[i + 1] != ' ') buffer_add(&name, &line.start[i], 1);
         const char *path = path_join(folder, buffer_string(&name));
-        if (!text_ends_with(line, ".rmeta:") && !text_ends_with(line, ".so:") && file_exists(path)) vec_push(sources, path);
+        if (!text_ends_with(line, ".rmeta:") && !text_ends_with(line, ".so:") && file_exists(path))
+            vec_push(sources, path);
     }
 }
 
@@ -71,7 +75,9 @@ static const char *declared_name(Text source) {
     return NULL;
 }
 
-static const char *metadata_path(const char *crate_name) { return file_scratch_path(format("lib%s.rmeta", crate_name)); }
+static const char *metadata_path(const char *crate_name) {
+    return file_scratch_path(format("lib%s.rmeta", crate_name));
+}
 
 static void add_externs(const InputOptions *options, Input *input, CrateText *root, Strings *arguments) {
     vec_each (option, &options->externs) {
@@ -125,7 +131,8 @@ static Command common_command(const InputOptions *options, const Sysroot *sysroo
     if (!strcmp(options->path, "-") || !file_is_plain(options->path)) common.input = root_source;
     add_externs(options, input, root, &common.arguments);
     source_add_device_arguments(&common.arguments, sysroot, root_source);
-    STRINGS_ADD(&common.arguments, "--crate-type=rlib", "--crate-name", root->name, format("--edition=%u", root->edition), "-O");
+    STRINGS_ADD(&common.arguments, "--crate-type=rlib", "--crate-name", root->name,
+                format("--edition=%u", root->edition), "-O");
     if (options->debug_assertions) STRINGS_ADD(&common.arguments, "-Cdebug-assertions=on");
     vec_each (cfg, &options->cfgs) STRINGS_ADD(&common.arguments, "--cfg", *cfg);
     return common;
@@ -143,9 +150,12 @@ Input source_load(const InputOptions *options, const Sysroot *sysroot, Text root
 
     const char *folder = path_folder(options->path);
     diagnostic_set_source_folder(folder);
-    RustcJob job = {.command = command_on(&common, folder, path_name(options->path)), .has_spans = true, .meanwhile = options->meanwhile};
+    RustcJob job = {.command = command_on(&common, folder, path_name(options->path)),
+                    .has_spans = true,
+                    .meanwhile = options->meanwhile};
     STRINGS_ADD(&job.command.arguments, "-Awarnings");
-    if (options->lists_sources) vec_push(&job.for_declarations, format("--emit=dep-info=%s", file_scratch_path("sources")));
+    if (options->lists_sources)
+        vec_push(&job.for_declarations, format("--emit=dep-info=%s", file_scratch_path("sources")));
     if (options->keeps_metadata)
         STRINGS_ADD(&job.for_metadata, format("--emit=metadata=%s", metadata_path(root->text.name)),
                     format("--remap-path-prefix=%s=", path_resolve(folder)));

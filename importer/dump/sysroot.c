@@ -19,13 +19,14 @@ typedef enum {
     STUB, /* rustc wants this crate beside `core`, but nothing calls it */
     OWN,
     OWN_MACROS, /* runs inside rustc, on the host */
+    OWN_HIDDEN, /* called only by the code that mirc generates, so rustc is not told of it */
     OWN_WITH_CATALOG,
 } Origin;
 
 typedef struct {
     const char *name;
     Origin origin;
-    const char *needs[2];  /* the libraries that it names, besides `core` */
+    const char *needs[2]; /* the libraries that it names, besides `core` */
     const char *extern_as[2];
 } Recipe;
 
@@ -35,7 +36,11 @@ static const Recipe recipes[] = {
     {.name = "alloc", .origin = FROM_RUST_SOURCE},
     {.name = "std", .origin = OWN, .needs = {"alloc"}},
     {.name = "cuda_device_macros", .origin = OWN_MACROS},
-    {.name = "cuda_device", .origin = OWN_WITH_CATALOG, .needs = {"cuda_device_macros"}, .extern_as = {"cuda_device", "cuda_host"}},
+    {.name = "cuda_device",
+     .origin = OWN_WITH_CATALOG,
+     .needs = {"cuda_device_macros"},
+     .extern_as = {"cuda_device", "cuda_host"}},
+    {.name = "compiler_builtins", .origin = OWN_HIDDEN},
 };
 
 static const char stub_source[] = "#![no_std]\n#![feature(compiler_builtins)]\n#![compiler_builtins]\n";
@@ -66,8 +71,12 @@ static uint64_t hash_embedded(const char *prefix) {
     return hash;
 }
 
+static uint64_t hash_source(const Recipe *recipe) {
+    return hash_embedded(format("%s%s/", crates_prefix, recipe->name));
+}
+
 static uint64_t key_of(const Recipe *recipe, const Libraries *earlier) {
-    uint64_t key = hash_mix(RECIPE_VERSION, hash_embedded(format("%s%s/", crates_prefix, recipe->name)));
+    uint64_t key = hash_mix(RECIPE_VERSION, is_own(recipe) ? hash_source(recipe) : 0);
     if (recipe->origin == OWN_WITH_CATALOG)
         key = hash_mix(hash_mix(key, hash_embedded("runtime/catalog/")), embedded_generator_hash);
     vec_each (library, earlier) {
@@ -80,7 +89,7 @@ static uint64_t key_of(const Recipe *recipe, const Libraries *earlier) {
 static Libraries list_libraries(Sysroot *sysroot) {
     Libraries libraries = {0};
     for (const Recipe *recipe = recipes; recipe < recipes + COUNT_OF(recipes); recipe++) {
-        if (is_own(recipe) && !hash_embedded(format("%s%s/", crates_prefix, recipe->name))) continue;
+        if (is_own(recipe) && !hash_source(recipe)) continue;
         Library library = {.recipe = recipe, .below = sysroot, .key = key_of(recipe, &libraries)};
         library.entry = format("%s/%s-%016" PRIx64, sysroot->toolchain->cache, recipe->name, library.key);
         library.index_entry = format("%s-index-%s-%d", library.entry, MIRC_VERSION, INDEX_VERSION);
@@ -110,13 +119,15 @@ static Command library_command(const Library *library) {
     command.folder = is_own(recipe) ? file_scratch_path("crates") : toolchain_library_source(library->below->toolchain);
     if (is_own(recipe) && !folder_exists(command.folder)) sysroot_write_sources(command.folder);
     if (recipe->origin == STUB) command.input = text_of(stub_source);
-    STRINGS_ADD(&command.arguments, recipe->origin == STUB ? "-" : format("%s/%s/src/lib.rs", command.folder, recipe->name),
-                "--crate-name", recipe->name, format("--edition=%d", LIBRARY_EDITION), "--cap-lints=allow",
+    STRINGS_ADD(&command.arguments,
+                recipe->origin == STUB ? "-" : format("%s/%s/src/lib.rs", command.folder, recipe->name), "--crate-name",
+                recipe->name, format("--edition=%d", LIBRARY_EDITION), "--cap-lints=allow",
                 format("--remap-path-prefix=%s=/rustc/%s", command.folder, is_own(recipe) ? "mirc" : "library"));
     if (recipe->origin == OWN_MACROS) return command;
     STRINGS_ADD(&command.arguments, "--crate-type=rlib", "-O");
     strings_append(&command.arguments, &library->below->arguments);
     if (!is_own(recipe)) STRINGS_ADD(&command.arguments, "-Zforce-unstable-if-unmarked");
+    if (recipe->origin == OWN_HIDDEN) STRINGS_ADD(&command.arguments, "-Cmetadata=mirc");
     if (recipe->origin == OWN_WITH_CATALOG) STRINGS_ADD(&command.arguments, "--extern", recipe->needs[0]);
     return command;
 }
@@ -124,7 +135,8 @@ static Command library_command(const Library *library) {
 static void report_progress(const Library *library) {
     static bool has_begun;
     const Toolchain *toolchain = library->below->toolchain;
-    if (!has_begun) fprintf(stderr, "mirc: preparing the libraries of %s, once, in %s\n", toolchain->version, cache_folder());
+    if (!has_begun)
+        fprintf(stderr, "mirc: preparing the libraries of %s, once, in %s\n", toolchain->version, cache_folder());
     has_begun = true;
     if (has_bodies(library->recipe)) fprintf(stderr, "mirc:   %s\n", library->recipe->name);
 }
@@ -136,9 +148,11 @@ static void fill_library(const char *draft, void *context) {
     RustcJob job = {.command = library_command(library)};
     report_progress(library);
     if (recipe->origin == OWN_MACROS)
-        STRINGS_ADD(&job.for_metadata, "--crate-type=proc-macro", "--extern=proc_macro", "-Copt-level=1", "-Cstrip=symbols");
-    else STRINGS_ADD(&job.for_metadata, "--emit=metadata");
-    STRINGS_ADD(&job.for_metadata, "--out-dir", draft);
+        STRINGS_ADD(&job.for_metadata, "--crate-type=proc-macro", "--extern=proc_macro", "-Copt-level=1",
+                    "-Cstrip=symbols");
+    else if (recipe->origin != OWN_HIDDEN)
+        STRINGS_ADD(&job.for_metadata, "--emit=metadata");
+    if (job.for_metadata.count) STRINGS_ADD(&job.for_metadata, "--out-dir", draft);
 
     CrateText crate = {.name = recipe->name};
     ProcessResult result = has_bodies(recipe) ? rustc_print_crate(&job, &crate)
@@ -182,7 +196,7 @@ static void fill_index(const char *draft, void *crate) {
 static void add_library(Sysroot *sysroot, Library *library) {
     const Recipe *recipe = library->recipe;
     cache_require(library->entry, fill_library, library);
-    STRINGS_ADD(&sysroot->arguments, "-L", format("all=%s", library->entry));
+    if (recipe->origin != OWN_HIDDEN) STRINGS_ADD(&sysroot->arguments, "-L", format("all=%s", library->entry));
     sysroot->key = hash_mix(sysroot->key, text_hash(text_of(library->entry)));
     if (!has_bodies(recipe)) return;
 
@@ -210,7 +224,8 @@ const Sysroot *sysroot_require(Toolchain *toolchain) {
 bool sysroot_is_cached(Toolchain *toolchain) {
     Libraries libraries = list_libraries(&(Sysroot){.toolchain = toolchain});
     vec_each (library, &libraries) {
-        if (!cache_has(library->entry) || (has_bodies(library->recipe) && !cache_has(library->index_entry))) return false;
+        if (!cache_has(library->entry) || (has_bodies(library->recipe) && !cache_has(library->index_entry)))
+            return false;
     }
     return true;
 }

@@ -1,5 +1,6 @@
 /* importer/dump/sysroot.h - The libraries that every kernel may use: core, alloc, the std facade and the device crate.
- * Each is printed, compiled to metadata and indexed once for a toolchain, and again only if it or one below it changes. */
+ * Each is printed, compiled to metadata and indexed once for a toolchain, and again only if it or one below it changes.
+ */
 #ifndef MIRC_SYSROOT_H
 #define MIRC_SYSROOT_H
 #include "importer/dump/rustc.h"

@@ -1,4 +1,5 @@
-/* importer/dump/toolchain.h - Which rustc to run. What it says of itself is remembered, so a warm run asks it nothing. */
+/* importer/dump/toolchain.h - Which rustc to run. What it says of itself is remembered, so a warm run asks it nothing.
+ */
 #ifndef MIRC_TOOLCHAIN_H
 #define MIRC_TOOLCHAIN_H
 #include "support/text.h"
