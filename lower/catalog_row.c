@@ -5,10 +5,11 @@
 
 enum { MOST_VARIANTS = 1024 };
 
-#define FIELDS(X)                                                                                                      \
-    X(NAME, "name")                                                                                                    \
-    X(EACH, "each") X(DOC, "doc") X(SIGNATURE, "signature") X(LLVM, "llvm") X(PTX, "ptx") X(BUILTIN, "builtin")        \
-        X(ARCH, "arch") X(EFFECTS, "effects") X(SAFETY, "safety")
+// clang-format off
+#define FIELDS(X) \
+    X(NAME, "name") X(EACH, "each") X(DOC, "doc") X(SIGNATURE, "signature") X(LLVM, "llvm") X(PTX, "ptx") \
+    X(BUILTIN, "builtin") X(ARCH, "arch") X(EFFECTS, "effects") X(SAFETY, "safety")
+// clang-format on
 #define AS_TAG(tag, key) FIELD_##tag,
 #define AS_KEY(tag, key) key,
 typedef enum { FIELDS(AS_TAG) FIELD_COUNT } Field;
