@@ -3,6 +3,11 @@ use core::fmt::{self, Write as _};
 use core::mem::MaybeUninit;
 use core::panic::Location;
 
+crate::absent! {
+    "the GPU has no streams; use print! or core::fmt::Write":
+    BufRead BufReader BufWriter Cursor Error ErrorKind Read Result Seek Write prelude stderr stdin stdout
+}
+
 unsafe extern "C" {
     fn vprintf(format: *const u8, arguments: *const u8) -> i32;
 }

@@ -3,7 +3,15 @@
 //! Modules keep the paths that they have in the host's library, since a dump made for the host names items by them.
 //! There is no panic handler and no allocator here: mirc supplies each unless the program does.
 #![no_std]
-#![feature(allow_internal_unstable, core_float_math, core_intrinsics, f16, panic_internals, rustc_attrs)]
+#![feature(
+    allow_internal_unstable,
+    core_float_math,
+    core_intrinsics,
+    f16,
+    hashmap_internals,
+    panic_internals,
+    rustc_attrs
+)]
 #![allow(internal_features, stable_features, unexpected_cfgs)]
 
 extern crate alloc as alloc_crate;
@@ -13,6 +21,7 @@ pub use core::*;
 
 pub mod collections;
 mod float;
+pub mod hash;
 pub mod io;
 mod macros;
 pub mod prelude;
@@ -62,6 +71,10 @@ pub mod sync {
     //! Sharing between threads.
     pub use alloc_crate::sync::{Arc, Weak};
     pub use core::sync::*;
+    crate::absent! {
+        "the GPU has no blocking locks or channels; use atomics":
+        Barrier Condvar LazyLock Mutex MutexGuard Once OnceLock RwLock mpsc
+    }
 }
 
 pub mod task {
@@ -80,36 +93,37 @@ pub mod rt {
     }
 }
 
-// rustc quotes the condition of a configured-out item to whoever names the item.
-#[cfg(feature = "the GPU has no call-stack walker")]
-pub mod backtrace {}
-#[cfg(feature = "the GPU has no environment or command line")]
-pub mod env {}
-#[cfg(feature = "the GPU has no files")]
-pub mod fs {}
-#[cfg(feature = "the GPU has no files")]
-pub mod path {}
-#[cfg(feature = "the GPU has no processes")]
-pub mod process {}
-#[cfg(feature = "the GPU has no operating-system threads")]
-pub mod thread {}
+/// Items that the host's library has. rustc quotes the condition of a configured-out item to whoever names the item.
+macro_rules! absent {
+    ($($why:literal: $($name:ident)*),*) => {$($(
+        #[cfg(feature = $why)]
+        pub mod $name {}
+    )*)*};
+}
+pub(crate) use absent;
+
+absent! {
+    "the GPU has no call-stack walker": backtrace,
+    "the GPU has no environment or command line": env,
+    "the GPU has no files": fs path,
+    "the GPU has no processes": process,
+    "the GPU has no operating-system threads": thread
+}
 
 pub mod net {
     //! Network addresses.
     pub use core::net::*;
-    #[cfg(feature = "the GPU has no network")]
-    pub struct TcpListener;
-    #[cfg(feature = "the GPU has no network")]
-    pub struct TcpStream;
-    #[cfg(feature = "the GPU has no network")]
-    pub struct UdpSocket;
+    crate::absent!("the GPU has no network": TcpListener TcpStream ToSocketAddrs UdpSocket);
+}
+
+pub mod panic {
+    //! Panics, which always stop the launch.
+    pub use core::panic::*;
+    crate::absent!("the GPU has no unwinding": catch_unwind panic_any resume_unwind set_hook take_hook);
 }
 
 pub mod time {
     //! Spans of time.
     pub use core::time::*;
-    #[cfg(feature = "the GPU has no system clock; see cuda_device::debug::globaltimer")]
-    pub struct Instant;
-    #[cfg(feature = "the GPU has no system clock; see cuda_device::debug::globaltimer")]
-    pub struct SystemTime;
+    crate::absent!("the GPU has no system clock; see cuda_device::debug::globaltimer": Instant SystemTime UNIX_EPOCH);
 }

@@ -1,2 +1,0 @@
-//! Collections, on the device's heap.
-pub use alloc_crate::collections::*;
