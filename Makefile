@@ -50,6 +50,8 @@ $(BUILD)/test/%_test: $(BUILD)/test/%_test.o $(TEST_HELPERS) $(BUILD)/libmirc.a
 test: $(UNIT_TESTS)
 	@failed=0; for test in $^; do $$test || failed=1; done; exit $$failed
 
+include test/fuzz/rules.mk
+
 print-preprocessor-flags:
 	@echo $(PREPROCESS) $(WARNINGS)
 

@@ -1,0 +1,25 @@
+# `make fuzz` runs every libFuzzer target for SECONDS; `make fuzz TARGETS=npy` runs one.
+FUZZ_CC ?= clang-22
+SECONDS ?= 60
+TARGETS ?= $(patsubst test/fuzz/%_fuzzer.c,%,$(wildcard test/fuzz/*_fuzzer.c))
+FUZZ := $(BUILD)/fuzz
+FUZZ_FLAGS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
+FUZZ_OBJECTS := $(filter-out %/support/arena.o,$(SOURCES:%.c=$(FUZZ)/%.o)) $(BUILD)/embedded.o
+
+.PHONY: fuzz
+fuzz: $(TARGETS:%=$(FUZZ)/%_fuzzer)
+	test/fuzz/run $(FUZZ) $(SECONDS) $(TARGETS)
+
+$(FUZZ)/%_fuzzer: $(FUZZ)/test/fuzz/%_fuzzer.o $(FUZZ)/test/fuzz/harness.o $(FUZZ)/libmirc.a
+	$(FUZZ_CC) $(FUZZ_FLAGS) -fsanitize=fuzzer -fuse-ld=lld -Wl,--gc-sections $^ $(LIBRARIES) -o $@
+
+$(FUZZ)/libmirc.a: $(filter-out %/cli/main.o,$(FUZZ_OBJECTS))
+	@rm -f $@ && $(AR) rcsT $@ $^
+
+$(FUZZ)/test/%.o: test/%.c
+	@mkdir -p $(@D)
+	$(FUZZ_CC) $(PREPROCESS) $(FUZZ_FLAGS) -O2 -MMD -MP -c $< -o $@
+
+$(FUZZ)/%.o: %.c
+	@mkdir -p $(@D)
+	$(FUZZ_CC) $(PREPROCESS) $(FUZZ_FLAGS) -fsanitize=fuzzer-no-link -include test/fuzz/globals.h -MMD -MP -c $< -o $@
