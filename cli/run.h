@@ -3,7 +3,7 @@
 #define MIRC_RUN_H
 #include "lower/lower.h"
 #include "runtime/signature/signature.h"
-#include "support/process.h"
+#include "support/string_list.h"
 
 /* The words of the command line, unchecked. NULL where an option was not given. */
 typedef struct {

@@ -154,6 +154,9 @@ static const struct {
 };
 
 LLVMValueRef operation_build_builtin(const Operation *operation) {
+    if (!operation->row->is_shipped)
+        fatal_at(operation->row->at, "`builtin` is for mirc's own rows\nhelp: give `%s` as `llvm` or `ptx`",
+                 operation->row->name);
     for (size_t i = 0; i < COUNT_OF(builtins); i++)
         if (strcmp(builtins[i].name, operation->row->code) == 0) return builtins[i].build(operation);
     fatal_at(operation->row->at, "unknown built-in `%s`", operation->row->code);

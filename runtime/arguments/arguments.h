@@ -2,7 +2,7 @@
 #ifndef MIRC_ARGUMENTS_H
 #define MIRC_ARGUMENTS_H
 #include "runtime/signature/signature.h"
-#include "support/process.h"
+#include "support/string_list.h"
 
 enum { DIMENSION_LIMIT = 8 };
 

@@ -1,6 +1,7 @@
 /* Signatures as a header for C and C++: a type for each Rust type, and a struct of each kernel's PTX parameters. */
 #include "runtime/signature/signature.h"
 #include "support/map.h"
+#include "support/string_list.h"
 #include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
@@ -166,11 +167,11 @@ static void write_enum(Header *header, const Shape *shape, const char *name) {
 }
 
 static void add_slice_members(Header *header, Members *members, const Shape *slice, const char *pointer_name,
-                              const char *length_name, const char **names) {
+                              const char *length_name, Strings *names) {
     Shape pointer = *slice;
     pointer.kind = SHAPE_POINTER;
-    names[0] = add_member(header, members, &pointer, pointer_name);
-    names[1] = add_member(header, members, unsigned_shape(sizeof(uint64_t)), length_name);
+    vec_push(names, add_member(header, members, &pointer, pointer_name));
+    vec_push(names, add_member(header, members, unsigned_shape(sizeof(uint64_t)), length_name));
 }
 
 static void write_struct(Header *header, const Shape *shape, const char *name) {
@@ -180,7 +181,7 @@ static void write_struct(Header *header, const Shape *shape, const char *name) {
         is_packed = add_fields(header, &members, shape, shape->variants.items->fields.items,
                                shape->variants.items->fields.count);
     else if (shape_is_buffer(shape))
-        add_slice_members(header, &members, shape, "pointer", "len", (const char *[2]){0});
+        add_slice_members(header, &members, shape, "pointer", "len", &(Strings){0});
     else
         buffer_printf(&members.text, "    uint8_t bytes[%" PRIu64 "];\n", shape->size);
     write_record(header, "struct", name, &members, shape->align, is_packed);
@@ -208,36 +209,33 @@ static const char *name_of_type(Header *header, const Shape *shape) {
 }
 
 /* Adds a member for each PTX parameter, and its name to `names`. */
-static void add_parameter(Header *header, Members *members, const SignatureParameter *parameter, const char **names) {
+static void add_parameter(Header *header, Members *members, const SignatureParameter *parameter, Strings *names) {
     const Shape *shape = parameter->shape;
     if (parameter->pieces.count == 1) {
-        *names = add_member(header, members, shape, parameter->name);
+        vec_push(names, add_member(header, members, shape, parameter->name));
     } else if (parameter->pieces.count && shape_is_buffer(shape)) {
         add_slice_members(header, members, shape, parameter->name, format("%s_len", parameter->name), names);
     } else {
         vec_each (offset, &parameter->pieces)
             vec_each (field, &shape->variants.items->fields)
                 if (field->offset == *offset && field->shape->size)
-                    *names++ = add_member(header, members, field->shape,
-                                          *offset ? format("%s_%s", parameter->name, field->name) : parameter->name);
+                    vec_push(names,
+                             add_member(header, members, field->shape,
+                                        *offset ? format("%s_%s", parameter->name, field->name) : parameter->name));
     }
 }
 
 static void write_kernel(Header *header, const Signature *kernel) {
     Members members = {0};
-    Buffer addresses = {0};
-    vec_each (parameter, &kernel->parameters) {
-        const char **names = NEW_ARRAY(const char *, parameter->pieces.count + 1);
-        add_parameter(header, &members, parameter, names);
-        for (; *names; names++) buffer_printf(&addresses, "%s&(parameters_).%s", addresses.length ? ", " : "", *names);
-    }
+    Strings names = {0};
+    vec_each (parameter, &kernel->parameters) add_parameter(header, &members, parameter, &names);
     buffer_printf(&header->text, "\n// %s\n#define %s \"%s\"\n", signature_spelling(kernel),
                   claim_name(&header->taken, format("%s_NAME", kernel->name)), kernel->name);
     if (!members.text.length) return;
     const char *type = claim_name(&header->taken, format("%s_parameters", kernel->name));
-    buffer_printf(&header->text, "typedef struct %s {\n%s} %s;\n#define %s(parameters_) {%s}\n", type,
+    buffer_printf(&header->text, "typedef struct %s {\n%s} %s;\n#define %s(parameters_) {&(parameters_).%s}\n", type,
                   buffer_string(&members.text), type, claim_name(&header->taken, format("%s_ARGUMENTS", kernel->name)),
-                  buffer_string(&addresses));
+                  strings_join(&names, ", &(parameters_)."));
 }
 
 Text signatures_to_header(const Signatures *signatures, const char *name) {

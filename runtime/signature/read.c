@@ -138,6 +138,8 @@ static void read_signature(Reader *reader, int mapping) {
                                         .shape = shape_member(reader, *list.start, "type")};
         for (Sequence pieces = sequence_member(reader, *list.start, "pieces"); pieces.start < pieces.end;)
             vec_push(&parameter.pieces, (uint64_t)number_at(reader, *pieces.start++, parameter.shape->size));
+        bool is_slice = shape_is_buffer(parameter.shape) && parameter.shape->kind != SHAPE_POINTER;
+        require(reader, parameter.pieces.count <= (is_slice ? 2U : 1U) || parameter.shape->kind == SHAPE_STRUCT);
         vec_push(&signature.parameters, parameter);
     }
     vec_push(&reader->signatures, signature);

@@ -1,14 +1,14 @@
-# `make fuzz` runs every libFuzzer target for SECONDS; `make fuzz TARGETS=npy` runs one.
+# `make fuzz` runs every libFuzzer target for FUZZ_SECONDS; `make fuzz FUZZ_TARGETS=npy` runs one.
 FUZZ_CC ?= clang-22
-SECONDS ?= 60
-TARGETS ?= $(patsubst test/fuzz/%_fuzzer.c,%,$(wildcard test/fuzz/*_fuzzer.c))
+FUZZ_SECONDS ?= 60
+FUZZ_TARGETS ?= $(patsubst test/fuzz/%_fuzzer.c,%,$(wildcard test/fuzz/*_fuzzer.c))
 FUZZ := $(BUILD)/fuzz
 FUZZ_FLAGS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 FUZZ_OBJECTS := $(filter-out %/support/arena.o,$(SOURCES:%.c=$(FUZZ)/%.o)) $(BUILD)/embedded.o
 
 .PHONY: fuzz
-fuzz: $(TARGETS:%=$(FUZZ)/%_fuzzer)
-	test/fuzz/run $(FUZZ) $(SECONDS) $(TARGETS)
+fuzz: $(FUZZ_TARGETS:%=$(FUZZ)/%_fuzzer)
+	test/fuzz/run $(FUZZ) $(FUZZ_SECONDS) $(FUZZ_TARGETS)
 
 $(FUZZ)/%_fuzzer: $(FUZZ)/test/fuzz/%_fuzzer.o $(FUZZ)/test/fuzz/harness.o $(FUZZ)/libmirc.a
 	$(FUZZ_CC) $(FUZZ_FLAGS) -fsanitize=fuzzer -fuse-ld=lld -Wl,--gc-sections $^ $(LIBRARIES) -o $@
