@@ -38,10 +38,10 @@ static const PanicMacro macros[] = {
 typedef struct Use {
     const PanicMacro *macro;
     Position start, end;
-    bool is_bare;            /* has no arguments */
-    const char *taken_by;    /* the body that was last given this use */
-    const struct Use *outer; /* the use whose arguments hold it */
-    size_t depth;            /* of brackets around it */
+    bool is_bare;         /* has no arguments */
+    const char *taken_by; /* the body that was last given this use */
+    struct Use *outer;    /* the use whose arguments hold it */
+    size_t depth;         /* of brackets around it */
 } Use;
 typedef VEC(Use *) Uses;
 
@@ -106,7 +106,7 @@ static Uses find_uses(const char *source) {
         advance(&reader, end);
         if (closes && --depth == (open ? open->depth : SIZE_MAX) && open) {
             open->end = reader.position;
-            open = (Use *)open->outer;
+            open = open->outer;
         }
     }
     return uses;
@@ -188,11 +188,12 @@ static void link_blocks(Listing *body) {
     }
 }
 
-/* The user's code that runs last before the call. It is one of the macro's arguments, if there are any. */
-static bool last_user_span(const Listing *body, const ListedStatement *call, Span *span) {
+/* The user's code that runs last before the call, and the branches since. It is mostly one of the macro's arguments. */
+static bool last_user_span(const Listing *body, const ListedStatement *call, Span *span, unsigned *branches) {
     const ListedStatement *statement = call;
     for (uint32_t steps = 0; statement && steps < body->statements.count; steps++) {
         if (!text_starts_with(statement->code, "Storage") && statement_span(statement, span)) return true;
+        *branches += text_starts_with(statement->code, "switchInt(");
         statement = statement->index ? statement - 1 : body->entered_from[statement->block];
     }
     return false;
@@ -213,7 +214,8 @@ static const PanicMacro *bare_macro(const Listing *body, const ListedStatement *
     name += strlen("alloc_id: ");
     const char *bytes = text_find(body->rest, format("\n%.*s (", (int)strcspn(name, ","), name));
     Text rest = bytes ? text_from(body->rest, bytes + 1) : (Text){0}, line = {0};
-    if (!text_next_line(&rest, &line) || !text_next_line(&rest, &line)) return NULL;
+    text_next_line(&rest, &line);
+    if (!text_next_line(&rest, &line)) return NULL;
     for (size_t i = 0; macros[i].message; i++)
         if (text_find(line, format("\u2502 %s", macros[i].message))) return &macros[i];
     return NULL;
@@ -231,38 +233,48 @@ static uint32_t first_use_from(const Uses *uses, Position position) {
     return low;
 }
 
-static const Use *use_around(const Uses *uses, const Span *span) {
+/* What a call shows of the macro that it came from. */
+typedef struct {
+    const PanicMacro *bare;
+    bool compares;
+} Clue;
+
+static bool fits(const Use *use, Clue clue) {
+    if (clue.bare || use->is_bare) return use->is_bare && use->macro == clue.bare;
+    return clue.compares == (strstr(use->macro->name, "assert_") != NULL);
+}
+
+static Use *use_around(const Uses *uses, const Span *span, Clue clue) {
     uint32_t next = first_use_from(uses, span->start);
-    const Use *use = next ? uses->items[next - 1] : NULL;
-    while (use && use->end <= span->end) use = use->outer;
+    Use *use = next ? uses->items[next - 1] : NULL;
+    while (use && (use->end <= span->end || !fits(use, clue))) use = use->outer;
     return use;
 }
 
-static const Use *take_bare_use(const Uses *uses, Position from, const PanicMacro *macro, const Listing *body) {
-    for (uint32_t i = first_use_from(uses, from); i < uses->count; i++) {
-        Use *use = uses->items[i];
-        if (use->macro != macro || !use->is_bare || use->taken_by == body->text.start) continue;
-        use->taken_by = body->text.start;
-        return use;
-    }
+static Use *use_after(const Uses *uses, Position from, Clue clue, const Listing *body) {
+    for (uint32_t i = first_use_from(uses, from); i < uses->count; i++)
+        if (fits(uses->items[i], clue) && uses->items[i]->taken_by != body->text.start) return uses->items[i];
     return NULL;
 }
 
 /* Where no use fits, the nearest code of the user's is still better than a line of `core`. */
 static bool find_call_span(Sources *sources, const Listing *body, const ListedStatement *call, Span *span) {
-    const PanicMacro *bare = bare_macro(body, call);
+    Clue clue = {bare_macro(body, call), text_find(call->code, "_failed::<")};
     Span local = {0};
+    unsigned branches = 0;
     bool has_local = last_local_span(body, listing_local_number(call->code), &local);
-    if (!last_user_span(body, call, span)) {
+    if (!last_user_span(body, call, span, &branches)) {
         if (!has_local) return false;
         *span = local;
     }
     const Uses *uses = uses_in(sources, span->file);
-    Position from =
-        has_local && text_equal(local.file, span->file) && local.start > span->start ? local.start : span->start;
-    const Use *use = bare ? take_bare_use(uses, from, bare, body) : NULL;
-    if (!use) use = use_around(uses, span);
-    if (use) *span = (Span){span->file, use->start, use->end};
+    /* A macro has one branch of its own. Before another lie the arguments of an earlier use. */
+    Use *use = branches <= 1 ? use_around(uses, span, clue) : NULL;
+    bool is_local_later = has_local && text_equal(local.file, span->file) && local.start > span->start;
+    if (!use) use = use_after(uses, is_local_later ? local.start : span->start, clue, body);
+    if (!use) return true;
+    use->taken_by = body->text.start;
+    *span = (Span){span->file, use->start, use->end};
     return true;
 }
 
