@@ -20,7 +20,7 @@ LLVM_LIBRARIES = -L$(shell $(LLVM_CONFIG) --libdir) \
 LIBRARIES = $(LLVM_LIBRARIES) -lyaml -lzstd -lz -lstdc++ -lm -lpthread -ldl
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -B$(shell $(LLVM_CONFIG) --bindir) -fuse-ld=lld -Wl,--gc-sections
 
-.PHONY: all library test clean print-preprocessor-flags always
+.PHONY: all library test fixtures smoketest clean print-preprocessor-flags always
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -44,11 +44,17 @@ $(BUILD)/embedded.c: always
 $(BUILD)/embedded.o: $(BUILD)/embedded.c
 	$(COMPILE) -c $< -o $@
 
-$(BUILD)/test/%_test: $(BUILD)/test/%_test.o $(TEST_HELPERS) $(BUILD)/libmirc.a
+$(UNIT_TESTS) $(BUILD)/test/fixture_runner: %: %.o $(TEST_HELPERS) $(BUILD)/libmirc.a
 	$(LINK) $^ $(LIBRARIES) -lcmocka -o $@
 
 test: $(UNIT_TESTS)
 	@failed=0; for test in $^; do $$test || failed=1; done; exit $$failed
+
+fixtures: $(BUILD)/test/fixture_runner $(BUILD)/mirc
+	@$^ check '$(FILTER)'
+
+smoketest: $(BUILD)/test/fixture_runner $(BUILD)/mirc
+	@$^ assemble '$(FILTER)'
 
 include test/fuzz/rules.mk
 

@@ -271,6 +271,7 @@ static bool find_call_span(Sources *sources, const Listing *body, const ListedSt
     /* A macro has one branch of its own. Before another lie the arguments of an earlier use. */
     Use *use = branches <= 1 ? use_around(uses, span, clue) : NULL;
     bool is_local_later = has_local && text_equal(local.file, span->file) && local.start > span->start;
+    if (!use && is_local_later && clue.compares) use = use_around(uses, &local, clue);
     if (!use) use = use_after(uses, is_local_later ? local.start : span->start, clue, body);
     if (!use) return true;
     use->taken_by = body->text.start;
