@@ -122,7 +122,8 @@ static void read_compiler(Reader *reader, Text version) {
 }
 
 static unsigned read_edition(const Reader *reader, Text value) {
-    if (value.length != 4 || strspn(value.start, "0123456789") != 4) fatal_at(reader->at, "expected an edition's year");
+    if (value.length != 4 || *value.start != '2' || strspn(value.start, "0123456789") != 4)
+        fatal_at(reader->at, "expected an edition's year");
     return (unsigned)strtoul(value.start, NULL, 10);
 }
 

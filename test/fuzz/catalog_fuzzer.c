@@ -39,7 +39,8 @@ void fuzz_one(Text input) {
     Rows rows = rows_read(input, "input.yaml", NULL);
     for (uint32_t i = 0; i < rows.count && i < ROWS_CALLED; i++) {
         LLVMContextRef context = LLVMContextCreate();
-        Trial trial = {rows.items[i], LLVMModuleCreateWithNameInContext("", context), LLVMCreateBuilderInContext(context)};
+        Trial trial = {rows.items[i], LLVMModuleCreateWithNameInContext("", context),
+                       LLVMCreateBuilderInContext(context)};
         diagnostic_attempt(call_row, &trial);
         LLVMDisposeBuilder(trial.builder);
         LLVMContextDispose(context);

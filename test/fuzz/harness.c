@@ -2,6 +2,7 @@
 #include "test/fuzz/harness.h"
 #include "support/arena.h"
 #include "support/diagnostic.h"
+#include "support/file.h"
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -39,11 +40,11 @@ void *arena_copy(const void *source, size_t size) {
     return copy;
 }
 
-const char *fuzz_file(Text contents) {
+Text fuzz_as_text_file(Text contents) {
     static int descriptor;
     if (!descriptor) descriptor = memfd_create("input", 0);
     if (ftruncate(descriptor, 0) || pwrite(descriptor, contents.start, contents.length, 0) < 0) abort();
-    return format("/proc/self/fd/%d", descriptor);
+    return file_read_text(format("/proc/self/fd/%d", descriptor));
 }
 
 void fuzz_must_succeed(void (*work)(void *context), void *context) {

@@ -9,8 +9,8 @@ void fuzz_one(Text input);
 /* Optional, and called once. No input may change what it allocates. */
 void fuzz_prepare(void) __attribute__((weak));
 
-/* The path of a file that holds `contents` until the next call. */
-const char *fuzz_file(Text contents);
+/* What `file_read_text` makes of a file with these contents. */
+Text fuzz_as_text_file(Text contents);
 /* Makes a finding of any error in `work`, for steps that must accept what an earlier one did. */
 void fuzz_must_succeed(void (*work)(void *context), void *context);
 #endif

@@ -6,10 +6,12 @@
 
 static const Shape byte = {.kind = SHAPE_UINT, .name = "u8", .size = 1, .align = 1};
 static const Shape single = {.kind = SHAPE_FLOAT, .name = "f32", .size = 4, .align = 4};
-static const Shape row = {.kind = SHAPE_ARRAY, .name = "[f32; 3]", .size = 12, .align = 4, .element = &single, .length = 3};
+static const Shape row = {
+    .kind = SHAPE_ARRAY, .name = "[f32; 3]", .size = 12, .align = 4, .element = &single, .length = 3};
 static ShapeField fields[] = {{"flag", 12, &byte}, {"at", 0, &row}};
 static ShapeVariant variant = {.name = "Point", .fields = {fields, COUNT_OF(fields), 0}};
-static const Shape point = {.kind = SHAPE_STRUCT, .name = "Point", .size = 16, .align = 4, .variants = {&variant, 1, 0}};
+static const Shape point = {
+    .kind = SHAPE_STRUCT, .name = "Point", .size = 16, .align = 4, .variants = {&variant, 1, 0}};
 
 typedef struct {
     Text file;
