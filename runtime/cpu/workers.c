@@ -150,10 +150,11 @@ static unsigned core_count(void) {
 static void supervise(Supervisor *supervisor, const sigset_t *child_signal) {
     uint64_t blocks = dimensions_volume(supervisor->launch->grid), taken = 0;
     hire(supervisor, blocks < core_count() ? (unsigned)blocks : core_count());
-    while (supervisor->living) {
-        sigtimedwait(child_signal, NULL, &(struct timespec){.tv_nsec = PATROL_NANOSECONDS});
+    for (;;) {
         for (Worker *worker = crew->workers; worker < crew->workers + supervisor->hired; worker++)
             if (worker->process) look_after(supervisor, worker);
+        if (!supervisor->living) return;
+        sigtimedwait(child_signal, NULL, &(struct timespec){.tv_nsec = PATROL_NANOSECONDS});
         /* Blocks that wait for each other need as many places to run as a GPU would give them. */
         if (atomic_exchange(&crew->is_spinning, false) && taken == crew->next_block)
             hire(supervisor, supervisor->hired / 4 + 1);

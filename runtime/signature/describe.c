@@ -185,14 +185,3 @@ Signatures signatures_of_program(const Program *program) {
     vec_each (kernel, &program->kernels) vec_push(&signatures, signature_of_kernel(kernel));
     return signatures;
 }
-
-const char *signature_spelling(const Signature *signature) {
-    Buffer text = {0};
-    buffer_printf(&text, "%s(", signature->name);
-    vec_each (parameter, &signature->parameters) {
-        const char *separator = parameter == signature->parameters.items ? "" : ", ";
-        buffer_printf(&text, "%s%s: %s", separator, parameter->name, parameter->shape->name);
-    }
-    buffer_puts(&text, ")");
-    return buffer_string(&text);
-}

@@ -1,4 +1,4 @@
-/* Signatures as comments in the PTX: a line of JSON for each type, after those it mentions, and one for each kernel. */
+/* Signatures as text. In the PTX, a comment of JSON for each type, after those it mentions, and for each kernel. */
 #include "runtime/signature/format.h"
 #include "runtime/signature/signature.h"
 #include "support/map.h"
@@ -92,4 +92,15 @@ Text signatures_to_ptx(const Signatures *signatures) {
     buffer_puts(&writer.text, "\n// The kernels' signatures, for `mirc run`\n");
     vec_each (signature, signatures) write_signature(&writer, signature);
     return buffer_text(&writer.text);
+}
+
+const char *signature_spelling(const Signature *signature) {
+    Buffer text = {0};
+    buffer_printf(&text, "%s(", signature->name);
+    vec_each (parameter, &signature->parameters) {
+        const char *separator = parameter == signature->parameters.items ? "" : ", ";
+        buffer_printf(&text, "%s%s: %s", separator, parameter->name, parameter->shape->name);
+    }
+    buffer_puts(&text, ")");
+    return buffer_string(&text);
 }
