@@ -18,6 +18,12 @@
 
 enum { SPACE_GENERIC = 0, SPACE_GLOBAL = 1, SPACE_SHARED = 3, SPACE_CONSTANT = 4, SPACE_LOCAL = 5 };
 
+/* String attributes of the kernel parameter that holds a reference's address. The value of the first is the size of a
+ * slice's element; its length is the struct's second field, or else the next parameter. The second marks a shared
+ * reference to data that has no interior mutability. */
+#define SLICE_NOTE "mirc-slice"
+#define FROZEN_NOTE "mirc-frozen"
+
 #define PANIC_MARKER "mirc.panic"
 /* For the CPU device a marker becomes a call of `void mirc_panic(i32 site, i32 value_count, i64, i64)`. A panic that
  * was formatted by Rust code calls `__assertfail(message, file, line, function, 1)` on both devices. */

@@ -57,12 +57,12 @@ const Dominance *dominance_of(const Body *body) {
     for (BlockId id = count - 1; id; id--) tree[nodes[id].parent].size += ++tree[id].size;
     tree[0].size = count;
     for (BlockId id = 1; id < count; id++) {
-        BlockId parent = nodes[id].parent;
+        BlockId parent = tree[id].parent = nodes[id].parent;
         tree[id].first = tree[parent].first + 1 + numbered_below[parent];
         numbered_below[parent] += tree[id].size;
     }
     if (!loops_have_one_entry(body, tree))
-        for (BlockId id = 1; id < count; id++) tree[id] = (Dominance){id, 1};
+        for (BlockId id = 1; id < count; id++) tree[id] = (Dominance){id, 1, 0};
     scratch_release(mark);
     return tree;
 }

@@ -6,6 +6,7 @@
 /* A block's subtree in the dominator tree is the `size` blocks from number `first` on, in preorder. */
 typedef struct {
     uint32_t first, size;
+    BlockId parent;
 } Dominance;
 
 /* One per block, in scratch memory, for blocks as `body_order_blocks` leaves them. If some loop has two entries, only

@@ -17,6 +17,4 @@ void prune_panics(Body *body, PanicMode mode);
 
 /* Whether this is the report, `core::panicking::panic`, which then needs no body and must not be inlined. */
 bool is_panic_report(const Instance *callee, PanicMode mode);
-/* The cause in a call of the report. */
-Text panic_report_cause(const Terminator *call);
 #endif
