@@ -7,7 +7,7 @@ $(error $(LLVM_CONFIG) is missing: run scripts/setup, or set LLVM_CONFIG to that
 endif
 
 SOURCES := $(sort $(shell find cli emit runtime lower importer support -name '*.c'))
-EMBEDDED := $(sort $(shell find runtime -type f \( -path 'runtime/crates/*.rs' -o -path 'runtime/catalog/*' \)))
+EMBEDDED := $(sort $(shell find runtime -type f \( -path 'runtime/crates/*.rs' -o -path 'runtime/crates/*.toml' -o -path 'runtime/catalog/*' \)))
 LIBRARY_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter-out cli/main.c,$(SOURCES))) $(BUILD)/embedded.o
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard test/*_test.c))
 TEST_HELPERS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard test/helpers/*.c))

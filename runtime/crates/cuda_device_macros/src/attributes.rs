@@ -24,6 +24,11 @@ fn start_body_with(function: TokenStream, statements: TokenStream) -> Result {
     Ok(stream(&tokens))
 }
 
+/// An attribute for mirc. An editor checks the same code for the host, where that tool is unknown.
+fn mark(attribute: &str, parts: &[TokenStream]) -> TokenStream {
+    code(&format!("#[cfg_attr(target_os = \"cuda\", mirc::{attribute})]"), parts)
+}
+
 /// A call of a `hint` row with these constants.
 pub fn hint(row: &str, constants: &[Vec<TokenTree>]) -> TokenStream {
     let arguments = constants.iter().map(|constant| code("const { ($0) as u32 },", &[stream(constant)])).collect();
@@ -31,7 +36,7 @@ pub fn hint(row: &str, constants: &[Vec<TokenTree>]) -> TokenStream {
 }
 
 pub fn kernel(options: TokenStream, item: TokenStream) -> Result {
-    let mut marks = code("#[mirc::kernel] #[allow(dead_code, static_mut_refs)]", &[]);
+    let mut marks = code("$0 #[allow(dead_code, static_mut_refs)]", &[mark("kernel", &[])]);
     let mut statements = TokenStream::new();
     let mut instances = TokenStream::new();
     for option in split_list(options) {
@@ -43,12 +48,12 @@ pub fn kernel(options: TokenStream, item: TokenStream) -> Result {
                 let known = "it takes types, `unchecked_indexing` and `launch_context = name`";
                 return Err(Error::at(&option, format!("`#[kernel]` has no option `{key}`; {known}")));
             }
-            None if word(&option[0]) == "unchecked_indexing" => marks.extend(code("#[mirc::unchecked_indexing]", &[])),
+            None if word(&option[0]) == "unchecked_indexing" => marks.extend(mark("unchecked_indexing", &[])),
             None => instances.extend(code(if instances.is_empty() { "$0" } else { ", $0" }, &[stream(&option)])),
         }
     }
     if !instances.is_empty() {
-        marks.extend(code("#[mirc::instances($0)]", &[instances]));
+        marks.extend(mark("instances($0)", &[instances]));
     }
     marks.extend([start_body_with(unroll::expand(item)?, statements)?]);
     Ok(marks)
@@ -68,7 +73,7 @@ pub fn constant(item: TokenStream) -> Result {
     if !has_keyword(&flatten(item.clone()), "static") {
         return Err(Error::new(Span::call_site(), "`#[constant]` goes on a `static` of type `ConstantMemory<T>`"));
     }
-    Ok(code("#[mirc::constant] $0", &[item]))
+    Ok(code("$0 $1", &[mark("constant", &[]), item]))
 }
 
 pub fn launch_bounds(bounds: TokenStream, item: TokenStream) -> Result {
