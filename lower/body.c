@@ -100,6 +100,11 @@ static void lower_switch(Lowering *l, const Terminator *terminator) {
 }
 
 static void lower_assert(Lowering *l, const Terminator *terminator) {
+    if (terminator->assert_kind == ASSERT_BOUNDS && l->frame.is_kernel &&
+        item_attribute(l->frame.instance->item, "mirc::unchecked_indexing", NULL)) {
+        continue_in(l, terminator->target);
+        return;
+    }
     LLVMValueRef condition = lower_operand(l, &terminator->operand).scalars[0];
     LLVMBasicBlockRef passed = edge_to(l, terminator->target), failed = ir_new_block(l);
     LLVMBuildCondBr(l->builder, condition, terminator->expected ? passed : failed,

@@ -2,8 +2,6 @@
 #include "importer/resolve/layout.h"
 #include "lower/conventions.h"
 
-enum { CONSTANT_MEMORY_SIZE = 64 * 1024 };
-
 typedef struct {
     const Item *item;
     uint64_t align;
@@ -39,13 +37,7 @@ static void survey(Contents *contents, const Type *type) {
 
 Placement static_placement(const Item *item, const Type *type) {
     const Layout *layout = layout_of(type);
-    if (item_attribute(item, "mirc::constant", NULL)) {
-        if (layout->size > CONSTANT_MEMORY_SIZE)
-            fatal_at(item_location(item),
-                     "`%s` takes %llu bytes, and constant memory holds %d\nhelp: make it an ordinary `static`",
-                     item->name, (unsigned long long)layout->size, CONSTANT_MEMORY_SIZE);
-        return (Placement){SPACE_CONSTANT, layout->align, item->name};
-    }
+    if (item_attribute(item, "mirc::constant", NULL)) return (Placement){SPACE_CONSTANT, layout->align, item->name};
     Contents contents = {.item = item, .align = layout->align};
     survey(&contents, type);
     if (contents.has_shared && contents.has_other_data)

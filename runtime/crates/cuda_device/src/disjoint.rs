@@ -11,7 +11,7 @@ pub struct DisjointSlice<'a, T, Space: IndexSpace = Index1D> {
     pointer: *mut T,
     len: usize,
     extent: Space::Extent,
-    borrows: PhantomData<(&'a mut [T], fn() -> Space)>,
+    borrows: PhantomData<&'a mut [T]>,
 }
 
 unsafe impl<T: Send, Space: IndexSpace> Send for DisjointSlice<'_, T, Space> {}

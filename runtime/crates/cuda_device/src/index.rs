@@ -75,7 +75,7 @@ unsafe impl IndexSpace for WarpIndex {
     fn position((): ()) -> Option<usize> {
         let warps_per_block = block_dim_x().div_ceil(32) as usize;
         let warp = block_idx_x() as usize * warps_per_block + thread_idx_x() as usize / 32;
-        if launch_is_a_line() & (thread_idx_x() % 32 == 0) { Some(warp) } else { None }
+        if launch_is_a_line() & (thread_idx_x().is_multiple_of(32)) { Some(warp) } else { None }
     }
 }
 
@@ -91,10 +91,7 @@ const INVALID: usize = usize::MAX;
 impl<Space: IndexSpace> ThreadIndex<'_, Space> {
     #[inline(always)]
     pub(crate) fn of_this_thread(extent: Space::Extent) -> Option<Self> {
-        match Space::position(extent) {
-            Some(position) => Some(Self { position, extent, stays_here: PhantomData }),
-            None => None,
-        }
+        Space::position(extent).map(|position| Self { position, extent, stays_here: PhantomData })
     }
 
     /// The position as a number: `usize::MAX` unless the index [is valid](Self::is_valid).
