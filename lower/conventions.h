@@ -24,6 +24,9 @@ enum { SPACE_GENERIC = 0, SPACE_GLOBAL = 1, SPACE_SHARED = 3, SPACE_CONSTANT = 4
 #define SLICE_NOTE "mirc-slice"
 #define FROZEN_NOTE "mirc-frozen"
 
+/* On the inline PTX of a catalog row, the row's name. Unlike metadata, a call's attribute survives every pass. */
+#define ROW_ATTRIBUTE "mirc.row"
+
 #define PANIC_MARKER "mirc.panic"
 /* For the CPU device a marker becomes a call of `void mirc_panic(i32 site, i32 value_count, i64, i64)`. A panic that
  * was formatted by Rust code calls `__assertfail(message, file, line, function, 1)` on both devices. */

@@ -141,9 +141,10 @@ static void describe_effects(const Operation *operation, LLVMValueRef call) {
                       (effects & EFFECT_READS ? READS_ANYTHING : 0) |
                           (effects & (EFFECT_VOLATILE | EFFECT_CONVERGENT) ? TOUCHES_HIDDEN_STATE : 0));
     if (operation->row->is_shipped) mark_read_only_pointers(operation, call);
-    LLVMMetadataRef name =
-        LLVMMDStringInContext2(operation->context, operation->row->name, strlen(operation->row->name));
-    operation_annotate(operation, call, "mirc.row", name);
+    const char *name = operation->row->name;
+    LLVMAddCallSiteAttribute(
+        call, LLVMAttributeFunctionIndex,
+        LLVMCreateStringAttribute(operation->context, ROW_ATTRIBUTE, strlen(ROW_ATTRIBUTE), name, strlen(name)));
     /* A copy of a declaration would be a second variable. */
     if (strstr(operation->row->code, ".shared .")) {
         add_attribute(operation, call, "noduplicate", 0);

@@ -1,5 +1,6 @@
 #include "runtime/arguments/scalar.h"
 #include "importer/resolve/layout.h"
+#include "runtime/narrow.h"
 #include "support/utf8.h"
 #include <ctype.h>
 #include <float.h>
@@ -7,8 +8,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-enum { HALF_PRECISION = 11, BFLOAT_PRECISION = 8, NARROW_SIGN = 0x8000 };
 
 bool natural_parse(Text word, uint128 *number) {
     unsigned base = text_starts_with(word, "0x")   ? 16
@@ -31,30 +30,6 @@ bool natural_parse(Text word, uint128 *number) {
 int float_precision(const Shape *shape) {
     if (shape->size == 2) return shape->kind == SHAPE_BFLOAT ? BFLOAT_PRECISION : HALF_PRECISION;
     return shape->size == 4 ? FLT_MANT_DIG : DBL_MANT_DIG;
-}
-
-/* Of a 16-bit float: the exponent of its least normal number. */
-static int least_exponent(int precision) { return 2 - (1 << (15 - precision)); }
-static uint64_t narrow_infinity(int precision) { return (NARROW_SIGN - 1) >> (precision - 1) << (precision - 1); }
-
-static uint64_t narrow_bits(int precision, double value) {
-    uint64_t sign = signbit(value) ? NARROW_SIGN : 0, infinity = narrow_infinity(precision);
-    if (isnan(value)) return sign | infinity | 1U << (precision - 2);
-    if (isinf(value)) return sign | infinity;
-    int exponent = value == 0 || ilogb(value) < least_exponent(precision) ? least_exponent(precision) : ilogb(value);
-    /* The leading bit, and any carry out of the rounding, add into the exponent's field. */
-    uint64_t bits = ((uint64_t)(exponent - least_exponent(precision)) << (precision - 1)) +
-                    (uint64_t)nearbyint(ldexp(fabs(value), precision - 1 - exponent));
-    return sign | (bits < infinity ? bits : infinity);
-}
-
-static double narrow_value(int precision, uint64_t bits) {
-    uint64_t magnitude = bits & (NARROW_SIGN - 1), infinity = narrow_infinity(precision);
-    int steps = magnitude >> (precision - 1) ? (int)(magnitude >> (precision - 1)) - 1 : 0;
-    double value = ldexp((double)(magnitude - ((uint64_t)steps << (precision - 1))),
-                         steps + least_exponent(precision) - (precision - 1));
-    if (magnitude >= infinity) value = magnitude == infinity ? INFINITY : NAN;
-    return bits & NARROW_SIGN ? -value : value;
 }
 
 uint64_t scalar_from_double(const Shape *shape, double value) {

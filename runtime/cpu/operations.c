@@ -6,6 +6,7 @@
 #include "runtime/cpu/maths.h"
 #include "runtime/cpu/printing.h"
 #include "runtime/cpu/retarget.h"
+#include "runtime/cpu/scalar_rows.h"
 #include "runtime/cpu/warp.h"
 #include "runtime/cpu/watch.h"
 #include "runtime/cpu/workers.h"
@@ -143,11 +144,15 @@ static LLVMValueRef build_result(const Editor *editor, LLVMValueRef bits, LLVMTy
     return pair;
 }
 
-static bool replace_by_meaning(Editor *editor, LLVMValueRef call, const char *name) {
-    const Meaning *meaning = meanings, *end = meanings + COUNT_OF(meanings);
-    while (meaning < end && fnmatch(meaning->pattern, name, 0) != 0) meaning++;
+static const Meaning *meaning_of(const char *name) {
+    for (const Meaning *meaning = meanings; meaning < meanings + COUNT_OF(meanings); meaning++)
+        if (fnmatch(meaning->pattern, name, 0) == 0) return meaning;
+    return NULL;
+}
+
+static bool replace_by_operation(Editor *editor, LLVMValueRef call, const Meaning *meaning) {
     unsigned count = LLVMGetNumArgOperands(call);
-    if (meaning == end || count > OPERAND_LIMIT) return false;
+    if (!meaning || count > OPERAND_LIMIT) return false;
     LLVMValueRef values[OPERAND_LIMIT] = {LLVMConstNull(editor->i64)};
     for (unsigned i = 0; i < count; i++)
         if (!editor_can_pass(LLVMTypeOf(values[i] = LLVMGetOperand(call, i)))) return false;
@@ -180,14 +185,25 @@ static void replace_by_report(Editor *editor, LLVMValueRef call, const char *mes
     replace_call(call, NULL);
 }
 
-/* `what` names the operation, unless it came from a row of the catalog. */
 static void refuse(Editor *editor, LLVMValueRef call, const char *what) {
-    LLVMValueRef row = LLVMGetMetadata(call, LLVMGetMDKindIDInContext(editor->context, "mirc.row", strlen("mirc.row")));
-    unsigned length = 0;
-    const char *name = row ? LLVMGetMDString(LLVMGetOperand(row, 0), &length) : NULL;
-    if (name && catalog_find(format("%.*s", (int)length, name))) what = format("`%.*s`", (int)length, name);
     replace_by_report(editor, call,
                       format("reached %s, which the CPU device cannot emulate\nhelp: run it on a GPU", what));
+}
+
+/* The catalog's row that this inline PTX came from, or NULL. */
+static const Row *row_of(LLVMValueRef call) {
+    LLVMAttributeRef attribute =
+        LLVMGetCallSiteStringAttribute(call, LLVMAttributeFunctionIndex, ROW_ATTRIBUTE, strlen(ROW_ATTRIBUTE));
+    unsigned length = 0;
+    const char *name = attribute ? LLVMGetStringAttributeValue(attribute, &length) : NULL;
+    return name ? catalog_find(text_to_string((Text){name, length})) : NULL;
+}
+
+static void replace_row(Editor *editor, LLVMValueRef call, const Row *row) {
+    Meaning meaning = {0};
+    if (row->is_shipped) meaning.operation = scalar_row_meaning(row->name, &meaning.variant);
+    if (!meaning.operation || !replace_by_operation(editor, call, &meaning))
+        refuse(editor, call, format("`%s`", row->name));
 }
 
 static void replace_assembly(Editor *editor, LLVMValueRef call) {
@@ -199,6 +215,8 @@ static void replace_assembly(Editor *editor, LLVMValueRef call) {
         replace_call(call, input); /* it has done its work of stopping the optimizer */
     } else if (text_is(code, "trap;")) {
         replace_by_report(editor, call, "trapped");
+    } else if (row_of(call)) {
+        replace_row(editor, call, row_of(call));
     } else {
         char *excerpt = text_to_string((Text){code.start, code.length < EXCERPT_LENGTH ? code.length : EXCERPT_LENGTH});
         for (char *space = excerpt; (space = strpbrk(space, "\n\t"));) *space = ' ';
@@ -222,7 +240,7 @@ static void replace_operation(Editor *editor, LLVMValueRef call, void *context) 
         replace_call(call, value);
     else if (host_function)
         LLVMSetOperand(call, (unsigned)LLVMGetNumOperands(call) - 1, editor_address(editor, host_function));
-    else if (!replace_by_meaning(editor, call, name))
+    else if (!replace_by_operation(editor, call, meaning_of(name)))
         refuse(editor, call, format("`%s`", name));
 }
 
