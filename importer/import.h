@@ -13,6 +13,7 @@ typedef struct {
     VEC(Kernel) kernels;
     /* Everything that the kernels reach and that has a body, callees before callers where no recursion forbids it. */
     VEC(Instance *) instances;
+    VEC(const Allocation *) statics; /* that they reach */
 } Program;
 
 typedef struct {

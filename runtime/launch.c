@@ -66,6 +66,8 @@ void launch_run(const Launch *launch, const Device *device, Timing *timing) {
     vec_each (patch, &arguments->patches)
         bits_store(patch->holder->bytes + patch->offset, sizeof(uint64_t), patch->target->address);
     vec_each (buffer, &arguments->buffers) upload(device, *buffer);
+    vec_each (constant, &arguments->constants)
+        if ((*constant)->address) upload(device, *constant);
 
     void **parameters = parameter_addresses(launch);
     device->run(launch, parameters);

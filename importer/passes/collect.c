@@ -80,6 +80,7 @@ static void search_allocation(Mention found) {
         const CallChain *outer = diagnostic_set_chain(&found.origin.user->chain);
         static_evaluate(allocation);
         diagnostic_set_chain(outer);
+        vec_push(&collection.program->statics, allocation);
     }
     vec_each (relocation, &allocation->relocations) mention(relocation->target, found.origin);
 }

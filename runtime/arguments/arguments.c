@@ -37,15 +37,27 @@ static void bind(Binder *binder, Slot slot) {
     }
 }
 
+static HostBuffer *bind_whole(Binder *binder, const SignatureParameter *parameter) {
+    HostBuffer *value = NEW(HostBuffer);
+    *value = (HostBuffer){.name = parameter->name, .element = parameter->shape, .count = 1};
+    host_buffer_reserve(value, &binder->memory_left);
+    bind(binder, (Slot){.shape = parameter->shape, .holder = value, .field = parameter->name});
+    return value;
+}
+
+/* Whether a word that no parameter took sets `name`, or a field of it. */
+static bool is_mentioned(const Binder *binder, const char *name) {
+    uint32_t whole = find_word(binder, format("%s=", name), 0), field = find_word(binder, format("%s.", name), 0);
+    uint32_t first = whole < field ? whole : field;
+    return first < binder->words->count && !binder->is_used[first];
+}
+
 static void bind_all(void *context) {
     Binder *binder = context;
-    vec_each (parameter, &binder->kernel->parameters) {
-        HostBuffer *value = NEW(HostBuffer);
-        *value = (HostBuffer){.name = parameter->name, .element = parameter->shape, .count = 1};
-        host_buffer_reserve(value, &binder->memory_left);
-        vec_push(&binder->arguments.parameters, value);
-        bind(binder, (Slot){.shape = parameter->shape, .holder = value, .field = parameter->name});
-    }
+    vec_each (parameter, &binder->kernel->parameters)
+        vec_push(&binder->arguments.parameters, bind_whole(binder, parameter));
+    vec_each (constant, &binder->kernel->constants)
+        if (is_mentioned(binder, constant->name)) vec_push(&binder->arguments.constants, bind_whole(binder, constant));
     for (uint32_t i = 0; i < binder->words->count; i++) {
         const char *word = binder->words->items[i];
         if (binder->is_used[i]) continue;

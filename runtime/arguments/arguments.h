@@ -27,6 +27,7 @@ typedef struct {
 
 typedef struct {
     VEC(HostBuffer *) parameters; /* one for each of the signature's */
+    VEC(HostBuffer *) constants;  /* those that were given; the device sets the address of each that it has */
     VEC(HostBuffer *) buffers;
     VEC(PointerPatch) patches;
 } Arguments;

@@ -137,8 +137,18 @@ static void move_static(const Editor *editor, LLVMValueRef variable, const void 
     }
 }
 
+static void move_given_constant(const Editor *editor, HostBuffer *constant) {
+    LLVMValueRef variable = LLVMGetNamedGlobal(editor->module, constant->name);
+    if (!variable) return;
+    void *memory = memory_map(format("`%s`", constant->name), size_of(variable), 1, SEEN_BY_GRID);
+    constant->address = (uintptr_t)memory;
+    move_variable(editor, variable, memory);
+    LLVMDeleteGlobal(variable);
+}
+
 void retarget_variables(LLVMModuleRef module, const Launch *launch) {
     Editor editor = editor_open(module);
+    vec_each (constant, &launch->arguments.constants) move_given_constant(&editor, *constant);
     VEC(LLVMValueRef) statics = {0};
     VEC(uint64_t) offsets = {0};
     uint64_t size = 0;

@@ -53,6 +53,7 @@ typedef struct {
     X(cuCtxSynchronize, void) \
     X(cuModuleLoadDataEx, CudaHandle *module, const void *image, unsigned count, int *options, void **values) \
     X(cuModuleGetFunction, CudaHandle *function, CudaHandle module, const char *name) \
+    X(cuModuleGetGlobal_v2, uint64_t *address, size_t *size, CudaHandle module, const char *name) \
     X(cuFuncGetAttribute, int *value, int attribute, CudaHandle function) \
     X(cuFuncSetAttribute, CudaHandle function, int attribute, int value) \
     X(cuMemGetInfo_v2, size_t *free, size_t *total) \

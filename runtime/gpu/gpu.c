@@ -125,7 +125,11 @@ const Device *gpu_load(const Launch *launch, Text ptx) {
     check(cuda.cuDevicePrimaryCtxRetain(&context, gpu.device), "start");
     check(cuda.cuCtxSetCurrent(context), "start");
     set_limits(launch, ptx);
-    if (cuda.cuModuleGetFunction(&gpu.kernel, load_module(ptx), launch->kernel->name))
+    CudaHandle module = load_module(ptx);
+    vec_each (constant, &launch->arguments.constants)
+        check(cuda.cuModuleGetGlobal_v2(&(*constant)->address, NULL, module, (*constant)->name),
+              format("find `%s`", (*constant)->name));
+    if (cuda.cuModuleGetFunction(&gpu.kernel, module, launch->kernel->name))
         fatal("the PTX has a signature for `%s`, but no such entry\nhelp: compile it again", launch->kernel->name);
     if (launch->shared_memory &&
         cuda.cuFuncSetAttribute(gpu.kernel, CUDA_FUNCTION_MAX_DYNAMIC_SHARED, (int)launch->shared_memory))

@@ -164,8 +164,18 @@ static const Shape *describe(const Type *type, unsigned depth) {
     return shape;
 }
 
-static Signature signature_of_kernel(const Kernel *kernel) {
-    Signature signature = {.name = kernel->name};
+static SignatureParameters constants_of_program(const Program *program) {
+    SignatureParameters constants = {0};
+    vec_each (variable, &program->statics) {
+        const Item *item = (*variable)->item;
+        if (item_attribute(item, "mirc::constant", NULL))
+            vec_push(&constants, (SignatureParameter){.name = item->name, .shape = describe((*variable)->type, 0)});
+    }
+    return constants;
+}
+
+static Signature signature_of_kernel(const Kernel *kernel, SignatureParameters constants) {
+    Signature signature = {.name = kernel->name, .constants = constants};
     const Body *body = kernel->instance->body;
     PtxParameters pieces = kernel_parameters(kernel);
     for (uint32_t number = 1; number <= body->parameter_count; number++) {
@@ -182,6 +192,7 @@ static Signature signature_of_kernel(const Kernel *kernel) {
 
 Signatures signatures_of_program(const Program *program) {
     Signatures signatures = {0};
-    vec_each (kernel, &program->kernels) vec_push(&signatures, signature_of_kernel(kernel));
+    SignatureParameters constants = constants_of_program(program);
+    vec_each (kernel, &program->kernels) vec_push(&signatures, signature_of_kernel(kernel, constants));
     return signatures;
 }

@@ -14,6 +14,7 @@ typedef struct {
     VEC(const Shape *) shapes;
     VEC(uint32_t) heights; /* of each shape's tree */
     uint32_t tallest_part; /* of the shape being read */
+    SignatureParameters constants;
     Signatures signatures;
 } Reader;
 
@@ -132,7 +133,7 @@ static void read_shape(Reader *reader, int mapping) {
 }
 
 static void read_signature(Reader *reader, int mapping) {
-    Signature signature = {.name = name_member(reader, mapping, "kernel")};
+    Signature signature = {.name = name_member(reader, mapping, "kernel"), .constants = reader->constants};
     for (Sequence list = sequence_member(reader, mapping, "parameters"); list.start < list.end; list.start++) {
         SignatureParameter parameter = {.name = name_member(reader, *list.start, "name"),
                                         .shape = shape_member(reader, *list.start, "type")};
@@ -143,6 +144,12 @@ static void read_signature(Reader *reader, int mapping) {
         vec_push(&signature.parameters, parameter);
     }
     vec_push(&reader->signatures, signature);
+}
+
+static void read_constant(Reader *reader, int mapping) {
+    require(reader, !reader->signatures.count);
+    vec_push(&reader->constants, (SignatureParameter){.name = name_member(reader, mapping, "constant"),
+                                                      .shape = shape_member(reader, mapping, "type")});
 }
 
 /* libyaml takes quadratic time over deep nesting. */
@@ -173,7 +180,12 @@ static void read_line(Reader *reader, Text line) {
     is_read = is_read && yaml_parser_load(&parser, &reader->line);
     yaml_parser_delete(&parser);
     require(reader, is_read);
-    (member(reader, ROOT, "kernel") ? read_signature : read_shape)(reader, ROOT);
+    if (member(reader, ROOT, "kernel"))
+        read_signature(reader, ROOT);
+    else if (member(reader, ROOT, "constant"))
+        read_constant(reader, ROOT);
+    else
+        read_shape(reader, ROOT);
     yaml_document_delete(&reader->line);
 }
 

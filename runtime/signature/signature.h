@@ -10,10 +10,12 @@ typedef struct {
     const Shape *shape;
     VEC(uint64_t) pieces; /* where in the value each of its PTX parameters starts */
 } SignatureParameter;
+typedef VEC(SignatureParameter) SignatureParameters;
 
 typedef struct {
     const char *name; /* of the PTX entry */
-    VEC(SignatureParameter) parameters;
+    SignatureParameters parameters;
+    SignatureParameters constants; /* the module's `#[constant]` statics, which a launch may set; they have no pieces */
 } Signature;
 typedef VEC(Signature) Signatures;
 

@@ -87,9 +87,18 @@ static void write_signature(Writer *writer, const Signature *signature) {
     buffer_printf(&writer->text, SIGNATURE_PREFIX "{%s]}\n", buffer_string(&line));
 }
 
+static void write_constant(Writer *writer, const SignatureParameter *constant) {
+    Buffer line = {0};
+    write_name(&line, "constant", constant->name);
+    write_number(&line, "type", write_shape(writer, constant->shape));
+    buffer_printf(&writer->text, SIGNATURE_PREFIX "{%s}\n", buffer_string(&line));
+}
+
 Text signatures_to_ptx(const Signatures *signatures) {
     Writer writer = {0};
     buffer_puts(&writer.text, "\n// The kernels' signatures, for `mirc run`\n");
+    if (signatures->count)
+        vec_each (constant, &signatures->items->constants) write_constant(&writer, constant);
     vec_each (signature, signatures) write_signature(&writer, signature);
     return buffer_text(&writer.text);
 }
