@@ -1,6 +1,7 @@
 #include "emit/emit.h"
 #include "emit/architecture.h"
 #include "emit/ir.h"
+#include "emit/legalize/legalize.h"
 #include "emit/libdevice.h"
 #include "emit/llvm_passes.h"
 #include "emit/optimize.h"
@@ -33,6 +34,7 @@ static void prepare_for_gpu(const Lowered *lowered, const EmitOptions *options, 
     expand_panics(lowered, module);
     libdevice_link(module, machine);
     if (options->level) run_module_passes(module, "function(infer-address-spaces)", machine);
+    legalize_module(module);
 }
 
 Text emit_llvm_ir(const Lowered *lowered, const EmitOptions *options) {
@@ -47,5 +49,5 @@ Text emit_ptx(const Lowered *lowered, const EmitOptions *options) {
     LLVMMemoryBufferRef ptx = NULL;
     if (LLVMTargetMachineEmitToMemoryBuffer(machine, lowered->module, LLVMAssemblyFile, &error, &ptx))
         fatal("LLVM cannot write PTX: %s\nhelp: build mirc with an LLVM that has the NVPTX target", error);
-    return (Text){LLVMGetBufferStart(ptx), LLVMGetBufferSize(ptx)};
+    return legalize_ptx((Text){LLVMGetBufferStart(ptx), LLVMGetBufferSize(ptx)});
 }

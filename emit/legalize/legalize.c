@@ -1,0 +1,78 @@
+#include "emit/legalize/legalize.h"
+#include <string.h>
+
+/* PTX's conversion saturates, and turns NaN into 0 unless a side has 64 bits. LLVM clamps with three selects anyway. */
+static void legalize_saturating_cast(LLVMValueRef call, bool is_signed) {
+    LLVMValueRef value = operand(call, 0);
+    LLVMTypeKind kind = LLVMGetTypeKind(LLVMTypeOf(value));
+    unsigned bits = integer_bits(call);
+    if (!bits || bits > 64 || (kind != LLVMFloatTypeKind && kind != LLVMDoubleTypeKind)) return;
+    bool is_double = kind == LLVMDoubleTypeKind, is_long = bits > 32;
+    LLVMBuilderRef builder = builder_before(call);
+    const char *name =
+        format("llvm.nvvm.%c2%s%s.rz", is_double ? 'd' : 'f', is_signed ? "" : "u", is_long ? "ll" : "i");
+    LLVMValueRef convert =
+        LLVMGetIntrinsicDeclaration(module_of(call), LLVMLookupIntrinsicID(name, strlen(name)), NULL, 0);
+    LLVMValueRef result = LLVMBuildCall2(builder, LLVMGlobalGetValueType(convert), convert, &value, 1, "");
+    if (is_double || is_long)
+        result = LLVMBuildSelect(builder, LLVMBuildFCmp(builder, LLVMRealUNO, value, value, ""), number_like(result, 0),
+                                 result, "");
+    if (bits < integer_bits(result)) {
+        int64_t most = (int64_t)(UINT64_MAX >> (64 - bits + is_signed));
+        result = build_intrinsic(builder, is_signed ? "llvm.smin" : "llvm.umin",
+                                 (LLVMValueRef[]){result, number_like(result, most)}, 2);
+        if (is_signed)
+            result = build_intrinsic(builder, "llvm.smax", (LLVMValueRef[]){result, number_like(result, -most - 1)}, 2);
+    }
+    replace_instruction(call, LLVMBuildIntCast2(builder, result, LLVMTypeOf(call), is_signed, ""));
+}
+
+void legalize_module(LLVMModuleRef module) {
+    Values atomics = {0}, intrinsics = {0};
+    bool has_stack = false;
+    each_function (function, module) {
+        each_block (block, function) {
+            each_instruction (instruction, block) {
+                LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
+                has_stack |= opcode == LLVMAlloca;
+                if (opcode == LLVMAtomicRMW || opcode == LLVMAtomicCmpXchg) vec_push(&atomics, instruction);
+                if (opcode == LLVMCall && LLVMIsAIntrinsicInst(instruction)) vec_push(&intrinsics, instruction);
+            }
+        }
+    }
+    vec_each (atomic, &atomics) legalize_atomic(*atomic, has_stack);
+    vec_each (call, &intrinsics) {
+        if (LLVMIsAMemIntrinsic(*call))
+            legalize_block_access(*call);
+        else if (calls(*call, "llvm.fptosi.sat") || calls(*call, "llvm.fptoui.sat"))
+            legalize_saturating_cast(*call, calls(*call, "llvm.fptosi.sat"));
+    }
+}
+
+/* ptxas 13.0 negates 16 bits in 32 and forgets to wrap, so that -32768 becomes 32768. The code generator makes `neg`
+ * and `abs` of many patterns, so they are mended in the text. */
+Text legalize_ptx(Text ptx) {
+    enum { NAME_LENGTH = sizeof "\tneg" - 1 };
+    Buffer mended = {0};
+    const char *copied = ptx.start, *end = ptx.start + ptx.length;
+    for (const char *suffix = ptx.start; (suffix = text_find(text_between(suffix + 1, end), ".s16 \t%rs"));) {
+        const char *start = suffix - NAME_LENGTH;
+        bool is_absolute = text_starts_with(text_between(start, end), "\tabs");
+        if (!is_absolute && !text_starts_with(text_between(start, end), "\tneg")) continue;
+        const char *first = suffix + strlen(".s16 \t"), *comma = text_find(text_between(first, end), ", ");
+        const char *stop = comma ? text_find(text_between(comma, end), ";") : NULL;
+        if (!stop) break;
+        Text result = text_between(first, comma), source = text_between(comma + strlen(", "), stop);
+        buffer_add(&mended, copied, (size_t)(start - copied));
+        buffer_printf(&mended, "\t{ .reg .b16 flipped; not.b16 flipped, %.*s; ", TEXT_ARG(source));
+        if (is_absolute)
+            buffer_printf(&mended, "add.s16 flipped, flipped, 1; max.s16 %.*s, flipped, %.*s; }", TEXT_ARG(result),
+                          TEXT_ARG(source));
+        else
+            buffer_printf(&mended, "add.s16 %.*s, flipped, 1; }", TEXT_ARG(result));
+        copied = stop + 1;
+    }
+    if (!mended.length) return ptx;
+    buffer_add(&mended, copied, (size_t)(end - copied));
+    return buffer_text(&mended);
+}
