@@ -103,15 +103,19 @@ void add_incoming(LLVMValueRef phi, LLVMValueRef value, LLVMBasicBlockRef block)
     LLVMAddIncoming(phi, &value, &block, 1);
 }
 
-void replace_predecessor(LLVMBasicBlockRef block, LLVMBasicBlockRef old, LLVMBasicBlockRef fresh) {
-    each_phi (phi, block) {
-        LLVMValueRef rebuilt = LLVMBuildPhi(builder_before(phi), LLVMTypeOf(phi), "");
-        for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
-            LLVMBasicBlockRef from = LLVMGetIncomingBlock(phi, i);
-            if (from != old || fresh) add_incoming(rebuilt, LLVMGetIncomingValue(phi, i), from == old ? fresh : from);
-        }
-        replace_instruction(phi, rebuilt);
-    }
+bool is_open_branch(LLVMValueRef terminator) {
+    return LLVMIsABranchInst(terminator) && !certain_successor(terminator, NULL);
+}
+
+LLVMBasicBlockRef certain_successor(LLVMValueRef terminator, LLVMValueRef condition) {
+    unsigned count = LLVMGetNumSuccessors(terminator);
+    if (count <= 1) return count ? LLVMGetSuccessor(terminator, 0) : NULL;
+    if (!condition) condition = operand(terminator, 0);
+    if (!LLVMIsAConstantInt(condition)) return NULL;
+    if (LLVMIsABranchInst(terminator)) return LLVMGetSuccessor(terminator, (unsigned)LLVMIsNull(condition));
+    for (unsigned i = 1; i < count; i++)
+        if (LLVMGetSwitchCaseValue(terminator, i) == condition) return LLVMGetSuccessor(terminator, i);
+    return LLVMGetSwitchDefaultDest(terminator);
 }
 
 void redirect(LLVMBasicBlockRef from, LLVMBasicBlockRef old, LLVMBasicBlockRef fresh) {
@@ -185,4 +189,47 @@ LLVMValueRef build_intrinsic(LLVMBuilderRef builder, const char *name, LLVMValue
     LLVMTypeRef overload = LLVMTypeOf(arguments[0]);
     LLVMValueRef callee = LLVMGetIntrinsicDeclaration(module, LLVMLookupIntrinsicID(name, strlen(name)), &overload, 1);
     return LLVMBuildCall2(builder, LLVMGlobalGetValueType(callee), callee, arguments, count, "");
+}
+
+LLVMValueRef build_truth(LLVMBuilderRef builder, bool truth) {
+    return LLVMConstInt(integer_type(builder, 1), truth, false);
+}
+
+LLVMValueRef build_frozen(LLVMBuilderRef builder, LLVMValueRef value) {
+    return LLVMIsAConstantInt(value) ? value : LLVMBuildFreeze(builder, value, "");
+}
+
+LLVMValueRef build_sum(LLVMBuilderRef builder, LLVMValueRef a, LLVMValueRef b) {
+    if (!a || LLVMIsNull(a)) return b;
+    return LLVMIsNull(b) ? a : LLVMBuildAdd(builder, a, b, "");
+}
+
+LLVMValueRef build_both(LLVMBuilderRef builder, LLVMValueRef a, LLVMValueRef b) {
+    if (!a) return b;
+    if (LLVMIsAConstantInt(a)) return LLVMIsNull(a) ? a : b;
+    if (LLVMIsAConstantInt(b)) return LLVMIsNull(b) ? b : a;
+    return LLVMBuildAnd(builder, a, b, "");
+}
+
+LLVMValueRef build_least(LLVMBuilderRef builder, LLVMValueRef a, LLVMValueRef b) {
+    return a ? LLVMBuildSelect(builder, LLVMBuildICmp(builder, LLVMIntULT, a, b, ""), a, b, "") : b;
+}
+
+LLVMValueRef fold_instruction(LLVMValueRef instruction, const LLVMValueRef *operands) {
+    LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
+    if (opcode == LLVMSelect) return LLVMIsAConstantInt(operands[0]) ? operands[1 + LLVMIsNull(operands[0])] : NULL;
+    if (!integer_bits(instruction)) return NULL;
+    if ((opcode == LLVMAnd || opcode == LLVMOr) && integer_bits(instruction) == 1) {
+        for (int i = 0; i < 2; i++)
+            if (LLVMIsAConstantInt(operands[i]))
+                return operands[LLVMIsNull(operands[i]) == (opcode == LLVMAnd) ? i : !i];
+    }
+    for (unsigned i = 0; i < operand_count(instruction); i++)
+        if (!LLVMIsAConstantInt(operands[i])) return NULL;
+    LLVMBuilderRef builder = builder_in(LLVMGetValueContext(instruction));
+    if (opcode == LLVMFreeze) return operands[0];
+    if (opcode == LLVMICmp)
+        return LLVMBuildICmp(builder, LLVMGetICmpPredicate(instruction), operands[0], operands[1], "");
+    if (LLVMIsACastInst(instruction)) return LLVMBuildCast(builder, opcode, operands[0], LLVMTypeOf(instruction), "");
+    return LLVMIsABinaryOperator(instruction) ? LLVMBuildBinOp(builder, opcode, operands[0], operands[1], "") : NULL;
 }

@@ -7,6 +7,8 @@
 #include <llvm-c/Core.h>
 #include <llvm-c/Target.h>
 
+#define SPECIAL_REGISTER "llvm.nvvm.read.ptx.sreg."
+
 typedef VEC(LLVMValueRef) Values;
 
 /* Each of these declares its first argument. The loop's body may move or erase that one item. */
@@ -55,9 +57,10 @@ void set_metadata(LLVMValueRef instruction, const char *name, LLVMValueRef node)
 LLVMValueRef first_non_phi(LLVMBasicBlockRef block);
 LLVMValueRef incoming_from(LLVMValueRef phi, LLVMBasicBlockRef block);
 void add_incoming(LLVMValueRef phi, LLVMValueRef value, LLVMBasicBlockRef block);
-/* Makes the phis of `block` name `fresh` where they name `old`; with a NULL `fresh`, drops those entries. LLVM cannot
- * do that in place, so the phis are replaced by new ones. */
-void replace_predecessor(LLVMBasicBlockRef block, LLVMBasicBlockRef old, LLVMBasicBlockRef fresh);
+/* Whether it is a conditional branch whose condition is no constant. */
+bool is_open_branch(LLVMValueRef terminator);
+/* Where a terminator is sure to go, or NULL. `condition`, unless NULL, stands for its own. */
+LLVMBasicBlockRef certain_successor(LLVMValueRef terminator, LLVMValueRef condition);
 /* Changes the terminator alone, and no phi. */
 void redirect(LLVMBasicBlockRef from, LLVMBasicBlockRef old, LLVMBasicBlockRef fresh);
 LLVMBasicBlockRef new_block_before(LLVMBasicBlockRef next);
@@ -77,4 +80,12 @@ LLVMValueRef number_like(LLVMValueRef model, int64_t number);
 LLVMValueRef build_byte_offset(LLVMBuilderRef builder, LLVMValueRef pointer, LLVMValueRef bytes);
 /* Calls an intrinsic that is overloaded on the type of its first argument. */
 LLVMValueRef build_intrinsic(LLVMBuilderRef builder, const char *name, LLVMValueRef *arguments, unsigned count);
+/* These five do without an instruction where they can. Where `a` is NULL, the result is `b`. */
+LLVMValueRef build_truth(LLVMBuilderRef builder, bool truth);
+LLVMValueRef build_frozen(LLVMBuilderRef builder, LLVMValueRef value);
+LLVMValueRef build_sum(LLVMBuilderRef builder, LLVMValueRef a, LLVMValueRef b);
+LLVMValueRef build_both(LLVMBuilderRef builder, LLVMValueRef a, LLVMValueRef b);
+LLVMValueRef build_least(LLVMBuilderRef builder, LLVMValueRef a, LLVMValueRef b);
+/* What the instruction would give with these operands, if that takes no instruction; else NULL. */
+LLVMValueRef fold_instruction(LLVMValueRef instruction, const LLVMValueRef *operands);
 #endif

@@ -11,6 +11,11 @@ static void configure_once(void) {
     static const char *const arguments[] = {
         "mirc",
         "-nvvm-reflect-add=__CUDA_PREC_SQRT=1", /* or libdevice approximates square roots */
+        "-speculate-one-expensive-inst=false",
+        "-disable-lsr", /* it undoes the addressing of unrolled loops */
+        /* The code generator's passes whose work ptxas or mirc does anyway. */
+        ("-opt-disable=speculative-execution,slsr,nary-reassociate,mergeicmps,expand-memcmp,consthoist,"
+         "partially-inline-libcalls,early-tailduplication,early-machinelicm,machine-scheduler,stack-slot-coloring"),
     };
     LLVMParseCommandLineOptions(COUNT_OF(arguments), arguments, NULL);
     pass_options = LLVMCreatePassBuilderOptions();

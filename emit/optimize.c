@@ -1,15 +1,93 @@
+/* Each run of LLVM's passes costs time, so a function gets only those that it has a use for. */
 #include "emit/optimize.h"
-#include "emit/ir.h"
+#include "emit/analysis/flow.h"
 #include "emit/llvm_passes.h"
+#include "emit/transform/transform.h"
 #include "lower/conventions.h"
+
+#define COMBINE "instcombine<no-verify-fixpoint>"
+/* An `Option` must not become a `select` before jump threading has seen it. */
+#define TIDY_BRANCHES "simplifycfg<no-speculate-blocks;bonus-inst-threshold=0>"
+#define SCALARIZE "sroa,early-cse," TIDY_BRANCHES
+/* Told of no target, LLVM does thread jumps. It copies no barrier. */
+#define THREAD_JUMPS "jump-threading," TIDY_BRANCHES
+#define SHAPE_LOOPS "loop-mssa(loop-rotate,licm<allowspeculation>)"
+#define CLOSE_LOOPS "loop-simplify,lcssa"
+
+enum {
+    MOST_ROUNDS = 6,
+    CONSTANT_GROWTH = 12000, /* instructions, for each function */
+    FAST_PATH_GROWTH = 1200,
+};
+
+static void run(LLVMValueRef function, const char *passes) { run_function_passes(function, passes, NULL); }
+
+static bool has_loops(LLVMValueRef function) { return flow_of(function)->loops.count != 0; }
+
+static bool has_variables(LLVMValueRef function) {
+    each_instruction (instruction, LLVMGetEntryBasicBlock(function)) {
+        if (LLVMIsAAllocaInst(instruction)) return true;
+    }
+    return false;
+}
+
+/* They have done their work by now, and would keep values alive and blocks apart. */
+static void drop_assumptions(LLVMValueRef function) {
+    each_instruction_in (instruction, function) {
+        if (calls(instruction, "llvm.assume") || calls(instruction, "llvm.experimental.noalias."))
+            LLVMInstructionEraseFromParent(instruction);
+    }
+}
+
+static void simplify(LLVMValueRef function) {
+    run(function, THREAD_JUMPS "," COMBINE);
+    if (has_variables(function)) run(function, "memcpyopt,sroa,early-cse<memssa>," THREAD_JUMPS);
+}
+
+static void shape_loops(LLVMValueRef function, Growth *growth) {
+    run(function, "loop-simplify");
+    attach_unroll_requests(function);
+    run(function, "correlated-propagation," TIDY_BRANCHES "," SHAPE_LOOPS ",early-cse<memssa>," COMBINE
+                  ",simplifycfg," CLOSE_LOOPS);
+    for (int round = 0; round < MOST_ROUNDS; round++) {
+        if (!unroll_constant_loops(function, growth) && !straighten_loops(function, growth)) return;
+        run(function, has_variables(function) ? "simplifycfg," COMBINE ",sroa,early-cse<memssa>"
+                                              : "simplifycfg,early-cse<memssa>");
+        if (!has_loops(function)) return;
+        run(function, "jump-threading," SHAPE_LOOPS "," COMBINE ",simplifycfg," CLOSE_LOOPS);
+    }
+}
+
+static void optimize_function(LLVMValueRef function, unsigned level) {
+    if (is_kernel(function)) mark_invariant_loads(function);
+    simplify(function);
+    if (has_loops(function)) shape_loops(function, &(Growth){level > 1 ? CONSTANT_GROWTH : 0});
+    attach_unroll_requests(function);
+    drop_assumptions(function);
+    if (is_kernel(function)) mark_invariant_loads(function);
+    if (level > 1 && has_loops(function)) {
+        Growth growth = {FAST_PATH_GROWTH};
+        bool changed = version_loops(function, &growth);
+        if (level > 2) changed |= unroll_counted_loops(function, &growth);
+        if (changed) run(function, "simplifycfg,adce,early-cse," COMBINE ",loop-mssa(licm<allowspeculation>)");
+    } else {
+        run(function, "early-cse<memssa>," COMBINE ",simplifycfg");
+    }
+    if (level > 1) merge_checks(function);
+    run(function, "simplifycfg,adce");
+}
 
 void optimize_module(LLVMModuleRef module, unsigned level) {
     llvm_configure();
     if (level == 0) return;
-    run_module_passes(module, "default<O2>", NULL);
+    declare_shared_memory(module);
+    hide_costly_operations(module);
+    run_module_passes(module, "function(" SCALARIZE ")", NULL);
+    if (choose_inlining(module)) run_module_passes(module, "always-inline,globaldce,function(" SCALARIZE ")", NULL);
     each_function (function, module) {
-        if (is_kernel(function)) mark_invariant_loads(function);
+        if (!LLVMIsDeclaration(function)) optimize_function(function, level);
     }
+    reveal_costly_operations(module);
 }
 
 void optimize_for_cpu(const Lowered *lowered, unsigned level) {

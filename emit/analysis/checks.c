@@ -17,13 +17,21 @@ bool is_failure(LLVMBasicBlockRef block) {
 }
 
 bool find_check(LLVMBasicBlockRef block, Check *check) {
-    LLVMValueRef branch = LLVMIsABranchInst(LLVMGetBasicBlockTerminator(block));
-    if (!branch || !LLVMIsConditional(branch)) return false;
+    LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
+    if (!is_open_branch(branch)) return false;
     bool passes_when = is_failure(LLVMGetSuccessor(branch, 1));
     if (passes_when == is_failure(LLVMGetSuccessor(branch, 0))) return false;
     *check = (Check){branch, LLVMGetCondition(branch), passes_when, LLVMGetSuccessor(branch, !passes_when),
                      LLVMGetSuccessor(branch, passes_when)};
     return true;
+}
+
+void remove_check(const Check *check) {
+    LLVMSetCondition(check->branch, number_like(check->condition, check->passes_when));
+}
+
+LLVMValueRef build_claim(LLVMBuilderRef builder, Claim claim) {
+    return claim.holds ? claim.value : LLVMBuildNot(builder, claim.value, "");
 }
 
 static bool is_truth(LLVMValueRef value, bool truth) {
@@ -72,4 +80,13 @@ bool claim_as_comparison(Claim claim, Comparison *comparison) {
     *comparison = (Comparison){forms[predicate].as_less, operand(claim.value, swaps), operand(claim.value, !swaps)};
     unsigned bits = integer_bits(comparison->left);
     return is_pointer(comparison->left) || (bits > 1 && bits <= 64);
+}
+
+bool make_unsigned(LLVMIntPredicate *predicate, Polynomial *left, Polynomial *right) {
+    if ((*predicate != LLVMIntSLT && *predicate != LLVMIntSLE) || !left->bits) return false;
+    *predicate = *predicate == LLVMIntSLT ? LLVMIntULT : LLVMIntULE;
+    int64_t half = (int64_t)(1ULL << (left->bits - 1));
+    *left = polynomial_offset(*left, half);
+    *right = polynomial_offset(*right, half);
+    return true;
 }

@@ -1,7 +1,7 @@
 /* emit/analysis/checks.h - Branches that either go on or panic, and the comparisons that they test. */
 #ifndef MIRC_CHECKS_H
 #define MIRC_CHECKS_H
-#include "emit/ir.h"
+#include "emit/analysis/polynomial.h"
 
 typedef struct {
     LLVMValueRef branch, condition;
@@ -13,6 +13,8 @@ typedef struct {
 bool is_failure(LLVMBasicBlockRef block);
 /* Whether the block ends in a check. */
 bool find_check(LLVMBasicBlockRef block, Check *check);
+/* Makes its condition a constant, which leaves the edges as they are. */
+void remove_check(const Check *check);
 
 /* The claim that an `i1` has a certain value. */
 typedef struct {
@@ -20,6 +22,7 @@ typedef struct {
     bool holds;
 } Claim;
 typedef VEC(Claim) Claims;
+LLVMValueRef build_claim(LLVMBuilderRef builder, Claim claim);
 /* Appends claims that are all true exactly if `whole` is, in the order in which they are safe to evaluate. */
 void split_claim(Claim whole, Claims *parts);
 
@@ -29,4 +32,6 @@ typedef struct {
     LLVMValueRef left, right;
 } Comparison;
 bool claim_as_comparison(Claim claim, Comparison *comparison);
+/* Turns a signed comparison into an unsigned one. Returns whether it was signed. */
+bool make_unsigned(LLVMIntPredicate *predicate, Polynomial *left, Polynomial *right);
 #endif

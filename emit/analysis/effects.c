@@ -15,6 +15,10 @@ bool is_convergent(LLVMValueRef instruction) {
 }
 
 static Motion motion_of_call(LLVMValueRef call) {
+    static const char *const writers[] = {"llvm.lifetime.", "llvm.memcpy.", "llvm.memmove.", "llvm.memset."};
+    for (size_t i = 0; i < COUNT_OF(writers); i++)
+        if (calls(call, writers[i]))
+            return operand_count(call) < 5 || LLVMIsNull(operand(call, 3)) ? MOTION_WRITES : MOTION_FIXED;
     LLVMValueRef assembly = LLVMIsAInlineAsm(LLVMGetCalledValue(call));
     LLVMAttributeRef memory = find_attribute(call, "memory");
     bool returns = assembly ? !LLVMGetInlineAsmHasSideEffects(assembly) : find_attribute(call, "willreturn") != NULL;
@@ -45,6 +49,14 @@ Motion motion_of(LLVMValueRef instruction) {
     case LLVMVAArg: return MOTION_FIXED;
     default: return LLVMIsATerminatorInst(instruction) ? MOTION_FIXED : MOTION_FREE;
     }
+}
+
+bool is_synchronization(LLVMValueRef instruction) {
+    static const char *const prefixes[] = {"llvm.nvvm.bar",    "llvm.nvvm.shfl.",  "llvm.nvvm.vote.",
+                                           "llvm.nvvm.redux.", "llvm.nvvm.match.", "llvm.nvvm.membar."};
+    for (size_t i = 0; i < COUNT_OF(prefixes); i++)
+        if (calls(instruction, prefixes[i])) return true;
+    return LLVMIsAFenceInst(instruction) || (address_index(instruction) >= 0 && !LLVMGetVolatile(instruction));
 }
 
 int address_index(LLVMValueRef instruction) {
@@ -80,32 +92,5 @@ unsigned instruction_cost(LLVMValueRef instruction) {
         if (calls(instruction, "llvm.") || LLVMIsAInlineAsm(LLVMGetCalledValue(instruction))) return 1;
         return calls(instruction, "mirc.") ? DIVISION : LIBRARY_CALL;
     default: return 1;
-    }
-}
-
-void drop_promises(LLVMValueRef instruction) {
-    switch (LLVMGetInstructionOpcode(instruction)) {
-    case LLVMAdd:
-    case LLVMSub:
-    case LLVMMul:
-    case LLVMShl:
-    case LLVMTrunc:
-        LLVMSetNUW(instruction, false);
-        LLVMSetNSW(instruction, false);
-        break;
-    case LLVMUDiv:
-    case LLVMSDiv:
-    case LLVMLShr:
-    case LLVMAShr: LLVMSetExact(instruction, false); break;
-    case LLVMZExt:
-    case LLVMUIToFP: LLVMSetNNeg(instruction, false); break;
-    case LLVMGetElementPtr: LLVMGEPSetNoWrapFlags(instruction, 0); break;
-    case LLVMICmp: LLVMSetICmpSameSign(instruction, false); break;
-    case LLVMLoad:
-        set_metadata(instruction, "range", NULL);
-        set_metadata(instruction, "nonnull", NULL);
-        set_metadata(instruction, "noundef", NULL);
-        break;
-    default: break;
     }
 }

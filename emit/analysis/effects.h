@@ -14,12 +14,12 @@ Motion motion_of(LLVMValueRef instruction);
 
 /* Whether threads that run it together must go on doing so, or it must not be copied at all. */
 bool is_convergent(LLVMValueRef instruction);
+/* Of a fixed one: whether it is an atomic access, a barrier or the like, which a failed launch leaves no trace of. */
+bool is_synchronization(LLVMValueRef instruction);
 /* Of a load, a store or an atomic operation: which operand is the address. Otherwise -1. */
 int address_index(LLVMValueRef instruction);
 /* A load that is neither volatile nor atomic. */
 bool is_plain_load(LLVMValueRef instruction);
 /* Roughly how many machine instructions it stands for. */
 unsigned instruction_cost(LLVMValueRef instruction);
-/* Withdraws its promises, such as not to overflow, before it moves to where they may not hold. */
-void drop_promises(LLVMValueRef instruction);
 #endif

@@ -6,7 +6,7 @@ Node *flow_home(const Flow *flow, LLVMValueRef value) {
     return LLVMIsAInstruction(value) ? flow_block(flow, LLVMGetInstructionParent(value)) : NULL;
 }
 
-bool dominates(const Node *above, const Node *below) {
+bool node_dominates(const Node *above, const Node *below) {
     return below->tree_start - above->tree_start < above->tree_size;
 }
 
@@ -14,6 +14,20 @@ bool loop_holds(const Loop *loop, const Node *block) {
     for (const Loop *around = block ? block->loop : NULL; around; around = around->parent)
         if (around == loop) return true;
     return false;
+}
+
+bool varies_in(const Flow *flow, const Loop *loop, LLVMValueRef value) {
+    return loop_holds(loop, flow_home(flow, value));
+}
+
+bool loop_is_simple(const Flow *flow, const Loop *loop) {
+    return !flow->is_irreducible && loop->preheader && loop->latch;
+}
+
+LLVMBasicBlockRef flow_split(Flow *flow, Node *block) {
+    LLVMBasicBlockRef head = split_before(terminator_of(block));
+    map_put(&flow->by_ref, head, 0, block);
+    return head;
 }
 
 typedef struct {
@@ -103,14 +117,16 @@ static void claim_blocks(Loop *loop, Nodes pending) {
     }
 }
 
-static void find_loop_at(Node *header) {
+static void find_loop_at(Flow *flow, Node *header) {
     Nodes latches = {0};
     Node *entrance = NULL;
     vec_each (predecessor, &header->predecessors) {
-        if (dominates(header, *predecessor))
+        if (node_dominates(header, *predecessor))
             vec_push(&latches, *predecessor);
-        else
+        else if ((*predecessor)->order < header->order)
             entrance = *predecessor;
+        else
+            flow->is_irreducible = true;
     }
     if (!latches.count) return;
     Loop *loop = NEW(Loop);
@@ -123,7 +139,7 @@ static void find_loop_at(Node *header) {
 }
 
 static void find_loops(Flow *flow) {
-    for (uint32_t i = flow->blocks.count; i-- > 0;) find_loop_at(flow->blocks.items[i]);
+    for (uint32_t i = flow->blocks.count; i-- > 0;) find_loop_at(flow, flow->blocks.items[i]);
     vec_each (block, &flow->blocks) {
         Loop *loop = (*block)->loop;
         if (loop && loop->header == *block) {

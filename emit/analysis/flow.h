@@ -30,6 +30,7 @@ typedef struct {
     Nodes blocks; /* in reverse postorder */
     Loops loops;  /* all of them, each before those inside it */
     Map by_ref;
+    bool is_irreducible; /* some cycle has two entrances, and so is no loop */
 } Flow;
 
 Flow *flow_of(LLVMValueRef function);
@@ -38,8 +39,15 @@ Node *flow_block(const Flow *flow, LLVMBasicBlockRef ref);
 /* The block of an instruction; NULL for any other value. */
 Node *flow_home(const Flow *flow, LLVMValueRef value);
 
-bool dominates(const Node *above, const Node *below);
+/* Moves all but the terminator to a new, open block before it, which counts as the same node. */
+LLVMBasicBlockRef flow_split(Flow *flow, Node *block);
+
+bool node_dominates(const Node *above, const Node *below);
 /* `block` may be NULL. */
 bool loop_holds(const Loop *loop, const Node *block);
+/* Whether it is an instruction inside the loop. */
+bool varies_in(const Flow *flow, const Loop *loop, LLVMValueRef value);
+/* Whether it has a preheader and a latch, as every loop that is transformed must. */
+bool loop_is_simple(const Flow *flow, const Loop *loop);
 static inline LLVMValueRef terminator_of(const Node *block) { return LLVMGetBasicBlockTerminator(block->ref); }
 #endif

@@ -1,0 +1,54 @@
+#include "emit/analysis/loops.h"
+#include "emit/analysis/effects.h"
+#include <llvm-c/DebugInfo.h>
+#include <string.h>
+
+LoopBody loop_body(const Loop *loop) {
+    LoopBody body = {0};
+    vec_each (block, &loop->blocks) {
+        each_instruction (instruction, (*block)->ref) {
+            body.cost += instruction_cost(instruction);
+            if (LLVMIsATerminatorInst(instruction)) continue;
+            body.writes |= motion_of(instruction) >= MOTION_WRITES;
+            body.is_convergent |= is_convergent(instruction);
+            body.is_unique |= LLVMIsACallInst(instruction) && find_attribute(instruction, "noduplicate");
+        }
+    }
+    return body;
+}
+
+/* A request is a loop's metadata, which LLVM's passes keep with the loop: !{itself, !{name}, !{"mirc.unroll", n}}. The
+ * name tells ptxas, in the end, not to unroll what mirc has dealt with. */
+enum { REQUEST_PARTS = 3 };
+
+int unroll_request(const Loop *loop) {
+    LLVMValueRef parts[REQUEST_PARTS], request[2];
+    LLVMValueRef node = loop->latch ? find_metadata(terminator_of(loop->latch), "llvm.loop") : NULL;
+    if (!node || LLVMGetMDNodeNumOperands(node) != REQUEST_PARTS) return UNROLL_UNASKED;
+    LLVMGetMDNodeOperands(node, parts);
+    if (LLVMGetMDNodeNumOperands(parts[2]) != COUNT_OF(request)) return UNROLL_UNASKED;
+    LLVMGetMDNodeOperands(parts[2], request);
+    int64_t number = 0;
+    return is_number(request[1], &number) ? (int)number : UNROLL_UNASKED;
+}
+
+static LLVMMetadataRef named_node(LLVMContextRef context, const char *name, LLVMValueRef value) {
+    LLVMMetadataRef parts[] = {LLVMMDStringInContext2(context, name, strlen(name)),
+                               value ? LLVMValueAsMetadata(value) : NULL};
+    return LLVMMDNodeInContext2(context, parts, value ? 2 : 1);
+}
+
+void request_unroll(LLVMValueRef branch, int request) {
+    if (request == UNROLL_UNASKED) {
+        set_metadata(branch, "llvm.loop", NULL);
+        return;
+    }
+    LLVMContextRef context = LLVMGetValueContext(branch);
+    LLVMValueRef number = LLVMConstInt(LLVMInt32TypeInContext(context), (uint32_t)request, false);
+    LLVMMetadataRef parts[REQUEST_PARTS] = {LLVMTemporaryMDNode(context, NULL, 0),
+                                            named_node(context, "llvm.loop.unroll.disable", NULL),
+                                            named_node(context, "mirc.unroll", number)};
+    LLVMMetadataRef node = LLVMMDNodeInContext2(context, parts, REQUEST_PARTS);
+    LLVMMetadataReplaceAllUsesWith(parts[0], node);
+    set_metadata(branch, "llvm.loop", LLVMMetadataAsValue(context, node));
+}

@@ -1,0 +1,23 @@
+/* emit/analysis/loops.h - What a loop costs, and what was asked of it. */
+#ifndef MIRC_LOOPS_H
+#define MIRC_LOOPS_H
+#include "emit/analysis/flow.h"
+
+typedef struct {
+    unsigned cost;      /* of one pass through each of its blocks */
+    bool is_convergent; /* threads that enter it together must run the same copy of it */
+    bool is_unique;     /* something in it must not be copied */
+    bool writes;        /* memory, or may see the writes of others */
+} LoopBody;
+LoopBody loop_body(const Loop *loop);
+
+enum {
+    UNROLL_UNASKED = -2,
+    UNROLL_FALLBACK = -1, /* it runs only if a faster form cannot, so nothing more is spent on it */
+    UNROLL_FULLY = 0,
+    UNROLL_NEVER = 1, /* and any greater number is a factor */
+};
+int unroll_request(const Loop *loop);
+/* Makes the request of the loop that this branch repeats. */
+void request_unroll(LLVMValueRef branch, int request);
+#endif

@@ -1,0 +1,194 @@
+/* A merged check tests only the ends of each run of indices. When it fails, cold code finds which check did. */
+#include "emit/analysis/algebra.h"
+#include "emit/analysis/limits.h"
+#include "emit/analysis/loops.h"
+#include "emit/transform/gather.h"
+#include "emit/transform/transform.h"
+
+typedef struct Condition Condition;
+struct Condition {
+    Claim claim;
+    const Guard *guard;
+    uint32_t failure; /* the first gathered check that fails in the same way */
+
+    Comparison comparison;
+    Polynomial left, right;
+    Condition *run;              /* the first one that differs from it by a constant on the left; may be itself */
+    Condition *lowest, *highest; /* of the run that it starts */
+    bool is_mixed;               /* that run holds different failures */
+};
+typedef VEC(Condition) Conditions;
+
+typedef struct {
+    Flow *flow;
+    const Node *anchor;
+    GatheredChecks checks;
+    Conditions conditions;
+    Values passes; /* for each failure, its part of the merged check, or NULL */
+    Map copies;    /* in the cold code */
+} Merger;
+
+static void list_conditions(Merger *merger) {
+    for (uint32_t i = 0; i < merger->checks.count; i++) {
+        const Gathered *gathered = &merger->checks.items[i];
+        uint32_t failure = 0;
+        while (!same_failure(&merger->checks.items[failure].failure, &gathered->failure)) failure++;
+        Claims parts = {0};
+        split_claim((Claim){gathered->check.condition, gathered->check.passes_when}, &parts);
+        vec_each (part, &parts)
+            vec_push(&merger->conditions, (Condition){.claim = *part, .guard = gathered->guard, .failure = failure});
+    }
+}
+
+/* Whether its terms and a constant up to `constant` add up without wrapping around. */
+static bool cannot_wrap(const Polynomial *sum, int64_t constant) {
+    uint128 total = (uint64_t)constant;
+    each_term(term, sum) {
+        uint128 greatest = (uint64_t)term->factor;
+        for (unsigned i = 0; i < term->degree && !(greatest >> 64); i++) greatest *= greatest_value(term->atoms[i]);
+        total += greatest >> 64 ? (uint128)1 << 64 : greatest;
+    }
+    return !(total >> sum->bits);
+}
+
+/* Between two indices that pass, all do, unless the way from one to the other wraps around. */
+static bool can_join(const Condition *run, const Condition *added) {
+    enum { LONGEST_RUN = 1 << 24 };
+    if (run->run != run || run->comparison.predicate != added->comparison.predicate) return false;
+    if (run->right.constant != added->right.constant || !polynomial_same_terms(&run->right, &added->right))
+        return false;
+    int64_t first = run->left.constant, offset = added->left.constant;
+    if (!polynomial_same_terms(&run->left, &added->left) || run->left.bits < 32) return false;
+    if (first < -LONGEST_RUN || first > LONGEST_RUN || offset < -LONGEST_RUN || offset > LONGEST_RUN) return false;
+    if (!(greatest_value(run->comparison.right) >> (run->left.bits - 1))) return true;
+    return first >= 0 && offset >= 0 && cannot_wrap(&run->left, LONGEST_RUN);
+}
+
+static void find_runs(Merger *merger) {
+    Algebra algebra = {.flow = merger->flow, .expands_all = true};
+    vec_each (added, &merger->conditions) {
+        added->run = added->lowest = added->highest = added;
+        if (added->guard || !claim_as_comparison(added->claim, &added->comparison)) continue;
+        if (added->comparison.predicate != LLVMIntULT && added->comparison.predicate != LLVMIntULE) continue;
+        added->left = polynomial_of(&algebra, added->comparison.left);
+        added->right = polynomial_of(&algebra, added->comparison.right);
+        Condition *run = merger->conditions.items;
+        while (run != added && !can_join(run, added)) run++;
+        added->run = run;
+        run->is_mixed |= run->failure != added->failure;
+        if (added->left.constant < run->lowest->left.constant) run->lowest = added;
+        if (added->left.constant > run->highest->left.constant) run->highest = added;
+    }
+}
+
+static bool decides_run(const Condition *condition) {
+    const Condition *run = condition->run;
+    if (condition == run->highest) return true;
+    return condition == run->lowest &&
+           (condition->left.constant < 0 || !cannot_wrap(&run->left, run->highest->left.constant));
+}
+
+/* Hot code moves what it needs to the end of `block`. Cold code copies it there. */
+static LLVMValueRef bring(Merger *merger, LLVMValueRef value, LLVMBasicBlockRef block, bool is_cold) {
+    if (is_available(merger->flow, merger->anchor, value)) return value;
+    LLVMValueRef brought = map_get(&merger->copies, value, 0);
+    if (brought) return brought;
+    brought = is_cold ? LLVMInstructionClone(value) : value;
+    for (unsigned i = 0; i < operand_count(value); i++)
+        LLVMSetOperand(brought, i, bring(merger, operand(value, i), block, is_cold));
+    place(builder_at_end(block), brought);
+    if (is_cold) map_put(&merger->copies, value, 0, brought);
+    return brought;
+}
+
+/* Frozen, since it may be computed from what only an earlier check or a guard makes meaningful. */
+static LLVMValueRef build_condition(Merger *merger, const Condition *condition, LLVMBasicBlockRef block, bool is_cold) {
+    LLVMValueRef value = bring(merger, condition->claim.value, block, is_cold);
+    LLVMValueRef passes = build_claim(builder_at_end(block), (Claim){value, condition->claim.holds});
+    for (const Guard *guard = condition->guard; guard; guard = guard->outer) {
+        value = bring(merger, guard->claim.value, block, is_cold);
+        LLVMBuilderRef builder = builder_at_end(block);
+        passes = LLVMBuildOr(builder, build_claim(builder, (Claim){value, !guard->claim.holds}),
+                             build_frozen(builder, passes), "");
+    }
+    return build_frozen(builder_at_end(block), passes);
+}
+
+static LLVMValueRef build_passes(Merger *merger, uint32_t failure, LLVMBasicBlockRef block, bool is_cold) {
+    LLVMValueRef passes = NULL;
+    bool is_mixed = false;
+    vec_each (condition, &merger->conditions) is_mixed |= condition->failure == failure && condition->run->is_mixed;
+    if (is_cold && !is_mixed) return merger->passes.items[failure];
+    vec_each (condition, &merger->conditions) {
+        bool is_single = is_cold && condition->run->is_mixed;
+        if (is_single ? condition->failure != failure : condition->run->failure != failure || !decides_run(condition))
+            continue;
+        LLVMValueRef own = build_condition(merger, condition, block, is_cold);
+        passes = build_both(builder_at_end(block), passes, own);
+    }
+    return passes;
+}
+
+static void build_failure(Merger *merger, const Failure *failure, LLVMBasicBlockRef operands_in,
+                          LLVMBasicBlockRef block) {
+    LLVMValueRef call = LLVMInstructionClone(failure->call);
+    for (unsigned i = 0; i < operand_count(call); i++)
+        LLVMSetOperand(call, i, bring(merger, failure->operands[i], operands_in, true));
+    place(builder_at_end(block), call);
+    LLVMBuildUnreachable(builder_at_end(block));
+}
+
+static LLVMBasicBlockRef build_cold_code(Merger *merger) {
+    LLVMValueRef function = function_of(terminator_of(merger->anchor));
+    LLVMContextRef context = LLVMGetValueContext(function);
+    LLVMBasicBlockRef first = LLVMAppendBasicBlockInContext(context, function, ""), block = first;
+    uint32_t last = 0;
+    vec_each (condition, &merger->conditions) last = condition->failure > last ? condition->failure : last;
+    for (uint32_t i = 0; i < last; i++) {
+        LLVMValueRef passes = build_passes(merger, i, block, true);
+        if (!passes) continue;
+        LLVMBasicBlockRef failed = LLVMAppendBasicBlockInContext(context, function, "");
+        LLVMBasicBlockRef next = LLVMAppendBasicBlockInContext(context, function, "");
+        build_failure(merger, &merger->checks.items[i].failure, block, failed);
+        LLVMBuildCondBr(builder_at_end(block), passes, next, failed);
+        block = next;
+    }
+    build_failure(merger, &merger->checks.items[last].failure, block, block);
+    return first;
+}
+
+static bool is_worth_merging(const Merger *merger) {
+    if (merger->checks.count != 1) return merger->checks.count > 1;
+    return flow_home(merger->flow, merger->checks.items[0].check.branch)->loop != merger->anchor->loop;
+}
+
+static bool merge_at(Flow *flow, Node *anchor) {
+    Merger merger = {.flow = flow, .anchor = anchor, .checks = gather_checks(flow, anchor)};
+    if (!is_worth_merging(&merger)) return false;
+    list_conditions(&merger);
+    find_runs(&merger);
+    LLVMBasicBlockRef head = flow_split(flow, anchor);
+    LLVMValueRef passes = NULL;
+    for (uint32_t i = 0; i < merger.checks.count; i++) {
+        LLVMValueRef part = build_passes(&merger, i, head, false);
+        vec_push(&merger.passes, part);
+        if (part) passes = build_both(builder_at_end(head), passes, part);
+    }
+    LLVMBasicBlockRef cold = build_cold_code(&merger);
+    LLVMBuildCondBr(builder_at_end(head), passes, anchor->ref, cold);
+    vec_each (gathered, &merger.checks) remove_check(&gathered->check);
+    return true;
+}
+
+static bool is_anchor(const Node *block) {
+    if (block->loop && unroll_request(block->loop) == UNROLL_FALLBACK) return false;
+    LLVMValueRef terminator = terminator_of(block);
+    return is_open_branch(terminator) ? !is_failure(block->ref) : LLVMGetNumSuccessors(terminator) == 1;
+}
+
+bool merge_checks(LLVMValueRef function) {
+    Flow *flow = flow_of(function);
+    bool changed = false;
+    vec_each (block, &flow->blocks) changed |= is_anchor(*block) && merge_at(flow, *block);
+    return changed;
+}

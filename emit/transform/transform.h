@@ -1,0 +1,39 @@
+/* emit/transform/transform.h - mirc's own passes over LLVM IR, in the order in which they run.
+ * One that returns a `bool` says whether it changed the function, and may leave dead code and constant branches. Those
+ * on loops need LLVM's `loop-simplify` and `lcssa` to have run. None gives a barrier to only some of its threads. */
+#ifndef MIRC_TRANSFORM_H
+#define MIRC_TRANSFORM_H
+#include <llvm-c/Core.h>
+#include <stdbool.h>
+
+/* How many instructions the passes may still add to a function, which bounds the time to compile it. */
+typedef struct {
+    long left;
+} Growth;
+static inline bool growth_take(Growth *growth, long amount) {
+    if (amount > growth->left) return false;
+    growth->left -= amount;
+    return true;
+}
+
+/* Turns inline PTX that only declares shared memory and takes its address into a variable, and aligns all. */
+void declare_shared_memory(LLVMModuleRef module);
+/* Marks the functions to inline. Returns whether there are any. */
+bool choose_inlining(LLVMModuleRef module);
+/* Hides square roots behind calls that LLVM will not run ahead of their branch, or shows them again. */
+void hide_costly_operations(LLVMModuleRef module);
+void reveal_costly_operations(LLVMModuleRef module);
+
+/* Moves the user's `#[unroll]` marks onto their loops. */
+void attach_unroll_requests(LLVMValueRef function);
+/* Peels the first iteration where it alone differs, as in `step_by` and `skip`, and gives each counter a plain step. */
+bool straighten_loops(LLVMValueRef function, Growth *growth);
+/* Unrolls fully the loops of constant length that are short or that index a local array, innermost first. */
+bool unroll_constant_loops(LLVMValueRef function, Growth *growth);
+/* Proves checks before a nest of loops and removes them from it. If the proof fails, a copy with the checks runs. */
+bool version_loops(LLVMValueRef function, Growth *growth);
+/* Runs counted loops several iterations at a time, with their loads first, and 16 bytes wide where aligned. */
+bool unroll_counted_loops(LLVMValueRef function, Growth *growth);
+/* Moves checks up to earlier ones and out of loops, so that one branch stands for many and none parts two loads. */
+bool merge_checks(LLVMValueRef function);
+#endif

@@ -1,0 +1,401 @@
+/* A counted loop becomes a row of stages, each of which runs as many whole groups of iterations as are left: say 8 at a
+ * time, then 4, 2 and 1. The loop itself stays, for what the stages leave and for when the pretest fails. */
+#include "emit/analysis/effects.h"
+#include "emit/analysis/limits.h"
+#include "emit/transform/copier.h"
+#include "emit/transform/streams.h"
+#include "emit/transform/transform.h"
+
+enum { TINY_BODY = 8, SMALL_BODY = 48, LARGEST_BODY = 120, MOST_EARLY_BYTES = 128, MOST_STAGES = 6 };
+
+typedef struct {
+    unsigned width;
+    bool repeats; /* or else it runs once at most */
+    bool is_wide; /* it runs only if the streams that can widen are aligned */
+} Stage;
+
+typedef struct {
+    Flow *flow;
+    const Loop *loop;
+    Nest *nest;
+    const CountedExits *exits;
+    LLVMBasicBlockRef exit; /* if the stages can run the last iteration too: where that goes */
+    Streams streams;
+    Stage stages[MOST_STAGES];
+    unsigned stage_count;
+
+    Copier copier;
+    Values steps; /* of the streams */
+    /* What one iteration hands to the next: the streams' pointers, the header's phis, and those of `exit`. */
+    Values state;
+} Unrolling;
+
+static bool is_counted(const Unrolling *unrolling, const Node *block) {
+    unsigned counted = 0;
+    vec_each (exit, unrolling->exits) counted += exit->block == block;
+    if (!counted) return false;
+    LLVMValueRef branch = terminator_of(block);
+    Claims parts = {0};
+    bool stays_when = loop_holds(unrolling->loop, flow_block(unrolling->flow, LLVMGetSuccessor(branch, 0)));
+    split_claim((Claim){LLVMGetCondition(branch), stays_when}, &parts);
+    return parts.count == counted;
+}
+
+/* Whether anything but the counted exits can keep an iteration from starting. */
+static bool can_end_early(const Unrolling *unrolling) {
+    vec_each (block, &unrolling->loop->blocks) {
+        LLVMValueRef terminator = terminator_of(*block);
+        each_instruction (instruction, (*block)->ref) {
+            if (instruction != terminator && !LLVMIsAPHINode(instruction) && motion_of(instruction) == MOTION_FIXED &&
+                !is_synchronization(instruction))
+                return true;
+        }
+        if (is_counted(unrolling, *block)) continue;
+        LLVMBasicBlockRef certain = certain_successor(terminator, NULL);
+        for (unsigned i = 0; i < LLVMGetNumSuccessors(terminator); i++) {
+            LLVMBasicBlockRef next = certain ? certain : LLVMGetSuccessor(terminator, i);
+            if (!loop_holds(unrolling->loop, flow_block(unrolling->flow, next))) return true;
+        }
+    }
+    return false;
+}
+
+static bool only_decides(LLVMValueRef condition, LLVMValueRef branch) {
+    while (condition != branch && has_one_use(condition) && !LLVMIsAPHINode(condition))
+        condition = LLVMGetUser(LLVMGetFirstUse(condition));
+    return condition == branch;
+}
+
+/* The stages pretend that every iteration goes on. The last one must not be able to tell. */
+static LLVMBasicBlockRef find_last_exit(const Unrolling *unrolling) {
+    const Loop *loop = unrolling->loop;
+    LLVMValueRef branch = terminator_of(loop->latch);
+    vec_each (exit, unrolling->exits) {
+        if (exit->block != loop->latch || !only_decides(exit->stays.value, branch)) return NULL;
+    }
+    if (!is_counted(unrolling, loop->latch)) return NULL;
+    return LLVMGetSuccessor(branch, LLVMGetSuccessor(branch, 0) == loop->header->ref);
+}
+
+static bool is_affine(const Unrolling *unrolling, LLVMValueRef value, Affine *affine) {
+    return as_affine(unrolling->flow, unrolling->loop, nest_polynomial(unrolling->nest, value), affine);
+}
+
+/* Without the counting, the addressing and the checks that are gone. */
+static unsigned work_per_iteration(const Unrolling *unrolling) {
+    unsigned cost = 0;
+    Affine unused;
+    vec_each (block, &unrolling->loop->blocks) {
+        each_instruction (instruction, (*block)->ref) {
+            if (LLVMIsATerminatorInst(instruction))
+                cost += !certain_successor(instruction, NULL);
+            else if (motion_of(instruction) != MOTION_FREE ||
+                     (LLVMGetFirstUse(instruction) && !is_affine(unrolling, instruction, &unused)))
+                cost += instruction_cost(instruction);
+        }
+    }
+    return cost > 2 ? cost - 2 : 1;
+}
+
+static unsigned choose_width(const Unrolling *unrolling, unsigned work) {
+    int64_t early_bytes = 0;
+    vec_each (access, &unrolling->streams.accesses)
+        early_bytes += access->is_early ? access_size(access->instruction) : 0;
+    if (!unrolling->streams.streams.count) return work <= SMALL_BODY / 2 && !loop_body(unrolling->loop).writes ? 4 : 0;
+    unsigned width = work <= TINY_BODY ? 8 : work <= SMALL_BODY ? 4 : work <= LARGEST_BODY && early_bytes ? 2 : 0;
+    while (width > 1 && width * early_bytes > MOST_EARLY_BYTES) width /= 2;
+    return width;
+}
+
+static unsigned plan_stages(Unrolling *unrolling, unsigned width, bool is_tiny) {
+    unsigned copies = 0;
+    Stage *stage = unrolling->stages;
+    if (choose_wide_streams(&unrolling->streams, unrolling->nest, width)) {
+        *stage++ = (Stage){width, true, true};
+        width = width > 2 ? width / 2 : 0;
+    }
+    if (width) *stage++ = (Stage){width, true, false};
+    while (is_tiny && (width /= 2) && stage < unrolling->stages + MOST_STAGES) *stage++ = (Stage){width, false, false};
+    unrolling->stage_count = (unsigned)(stage - unrolling->stages);
+    while (stage-- > unrolling->stages) copies += stage->width;
+    return copies;
+}
+
+static LLVMValueRef build_address(const Unrolling *unrolling, uint32_t stream, unsigned iteration, int64_t offset) {
+    LLVMBuilderRef builder = builder_at_end(unrolling->copier.open);
+    LLVMValueRef step = unrolling->steps.items[stream], pointer = unrolling->state.items[stream];
+    LLVMValueRef moved =
+        iteration ? LLVMBuildMul(builder, step, number_like(step, iteration), "") : number_like(step, 0);
+    if (LLVMIsConstant(moved))
+        return build_byte_offset(builder, pointer, build_sum(builder, moved, number_like(step, offset)));
+    return build_byte_offset(builder, build_byte_offset(builder, pointer, moved), number_like(step, offset));
+}
+
+static void aim_access(const Unrolling *unrolling, Stage stage, const StreamAccess *access, unsigned iteration,
+                       LLVMValueRef copy, LLVMValueRef address) {
+    LLVMSetOperand(copy, (unsigned)address_index(copy), address);
+    const Stream *stream = &unrolling->streams.streams.items[access->stream];
+    if (!stage.is_wide || !stream->can_widen) return;
+    uint64_t offset = ((uint64_t)access->offset + (uint64_t)stream->step.constant * iteration) | WIDEST_ACCESS;
+    unsigned alignment = (unsigned)(offset & -offset);
+    if (alignment > LLVMGetAlignment(copy)) LLVMSetAlignment(copy, alignment);
+}
+
+/* For each iteration and access: the load itself if it is early, else its address. */
+static Values start_group(const Unrolling *unrolling, Stage stage) {
+    Values prepared = {0};
+    for (unsigned i = 0; i < stage.width; i++) {
+        vec_each (access, &unrolling->streams.accesses) {
+            LLVMValueRef value = build_address(unrolling, access->stream, i, access->offset);
+            if (access->is_early) {
+                LLVMValueRef load = LLVMInstructionClone(access->instruction);
+                aim_access(unrolling, stage, access, i, load, value);
+                static const char *const promises[] = {"range", "nonnull", "noundef", "align"};
+                for (size_t j = 0; j < COUNT_OF(promises); j++) set_metadata(load, promises[j], NULL);
+                place(builder_at_end(unrolling->copier.open), load);
+                value = load;
+            }
+            vec_push(&prepared, value);
+        }
+    }
+    return prepared;
+}
+
+static void load_state(Unrolling *unrolling) {
+    const LLVMValueRef *value = unrolling->state.items + unrolling->steps.count;
+    each_phi (phi, unrolling->loop->header->ref) copier_set(&unrolling->copier, phi, *value++);
+}
+
+static void advance_state(Unrolling *unrolling) {
+    LLVMValueRef *value = unrolling->state.items + unrolling->steps.count;
+    LLVMBasicBlockRef latch = unrolling->loop->latch->ref;
+    each_phi (phi, unrolling->loop->header->ref) *value++ = copier_get(&unrolling->copier, incoming_from(phi, latch));
+    if (unrolling->exit) {
+        each_phi (phi, unrolling->exit) *value++ = copier_get(&unrolling->copier, incoming_from(phi, latch));
+    }
+    copier_advance(&unrolling->copier);
+}
+
+static void copy_group(Unrolling *unrolling, Stage stage) {
+    Copier *copier = &unrolling->copier;
+    const LLVMValueRef *prepared = start_group(unrolling, stage).items;
+    uint32_t access_count = unrolling->streams.accesses.count;
+    const StreamAccess *accesses = unrolling->streams.accesses.items;
+    load_state(unrolling);
+    for (unsigned i = 0; i < stage.width; i++) {
+        vec_each (exit, unrolling->exits) copier_assume(copier, exit->stays);
+        for (uint32_t j = 0; j < access_count; j++)
+            if (accesses[j].is_early) copier_set(copier, accesses[j].instruction, prepared[(i * access_count) + j]);
+        copy_iteration(copier);
+        for (uint32_t j = 0; j < access_count; j++) {
+            LLVMValueRef copy = copier_get(copier, accesses[j].instruction);
+            if (!accesses[j].is_early && copy != accesses[j].instruction)
+                aim_access(unrolling, stage, &accesses[j], i, copy, prepared[(i * access_count) + j]);
+        }
+        advance_state(unrolling);
+        if (copier->open) continue;
+        /* The iteration always leaves, so what follows is dead. */
+        copier->open = new_block_before(unrolling->loop->preheader->ref);
+        vec_each (value, &unrolling->state) *value = LLVMGetPoison(LLVMTypeOf(*value));
+        return;
+    }
+    for (uint32_t i = 0; i < unrolling->steps.count; i++)
+        unrolling->state.items[i] = build_address(unrolling, i, stage.width, 0);
+}
+
+static Values build_phis(const Values *values, LLVMBasicBlockRef from, LLVMBasicBlockRef block) {
+    Values phis = {0};
+    vec_each (value, values) {
+        vec_push(&phis, LLVMBuildPhi(builder_at_end(block), LLVMTypeOf(*value), ""));
+        add_incoming(vec_last(&phis), *value, from);
+    }
+    return phis;
+}
+
+static void extend_phis(const Values *phis, const Values *values, LLVMBasicBlockRef from) {
+    for (uint32_t i = 0; i < phis->count; i++) add_incoming(phis->items[i], values->items[i], from);
+}
+
+static LLVMValueRef build_nonzero(LLVMBuilderRef builder, LLVMValueRef number) {
+    return LLVMBuildICmp(builder, LLVMIntNE, number, number_like(number, 0), "");
+}
+
+/* `share` is the number of iterations that the stage runs. */
+static void build_stage(Unrolling *unrolling, Stage stage, LLVMValueRef share) {
+    if (LLVMIsNull(share)) return;
+    LLVMBasicBlockRef before = unrolling->copier.open, original = unrolling->loop->preheader->ref;
+    LLVMBasicBlockRef body = new_block_before(original), after = new_block_before(original);
+    LLVMBuilderRef builder = builder_at_end(before);
+    LLVMBuildCondBr(builder, build_nonzero(builder, share), body, after);
+    Values results = build_phis(&unrolling->state, before, after), carried = {0};
+    LLVMValueRef left = NULL;
+    if (stage.repeats) {
+        carried = build_phis(&unrolling->state, before, body);
+        for (uint32_t i = 0; i < carried.count; i++) unrolling->state.items[i] = carried.items[i];
+        left = LLVMBuildPhi(builder_at_end(body), LLVMTypeOf(share), "");
+        add_incoming(left, share, before);
+    }
+    unrolling->copier.open = body;
+    copy_group(unrolling, stage);
+
+    LLVMBasicBlockRef last = unrolling->copier.open;
+    builder = builder_at_end(last);
+    if (left) {
+        LLVMValueRef fewer = LLVMBuildSub(builder, left, number_like(left, stage.width), "");
+        add_incoming(left, fewer, last);
+        extend_phis(&carried, &unrolling->state, last);
+        request_unroll(LLVMBuildCondBr(builder, build_nonzero(builder, fewer), body, after), UNROLL_NEVER);
+    } else {
+        LLVMBuildBr(builder, after);
+    }
+    extend_phis(&results, &unrolling->state, last);
+    LLVMMoveBasicBlockAfter(after, last);
+    unrolling->state = results;
+    unrolling->copier.open = after;
+}
+
+static void start_state(Unrolling *unrolling) {
+    LLVMBuilderRef builder = pretest_builder(&unrolling->nest->pretest);
+    vec_each (stream, &unrolling->streams.streams) {
+        vec_push(&unrolling->state, polynomial_build_pointer(builder, stream->start));
+        vec_push(&unrolling->steps, polynomial_build(builder, stream->step));
+    }
+    each_phi (phi, unrolling->loop->header->ref)
+        vec_push(&unrolling->state, incoming_from(phi, unrolling->loop->preheader->ref));
+    if (!unrolling->exit) return;
+    each_phi (phi, unrolling->exit) vec_push(&unrolling->state, LLVMGetPoison(LLVMTypeOf(phi)));
+}
+
+static LLVMValueRef build_aligned(const Unrolling *unrolling, LLVMBuilderRef builder) {
+    LLVMValueRef all = NULL;
+    for (uint32_t i = 0; i < unrolling->steps.count; i++) {
+        if (!unrolling->streams.streams.items[i].can_widen) continue;
+        LLVMValueRef address = LLVMBuildPtrToInt(builder, unrolling->state.items[i], integer_type(builder, 32), "");
+        all = all ? LLVMBuildOr(builder, all, address, "") : address;
+    }
+    LLVMValueRef misalignment = LLVMBuildAnd(builder, all, number_like(all, WIDEST_ACCESS - 1), "");
+    return LLVMBuildIsNull(builder, misalignment, "");
+}
+
+/* Fills `shares`, and returns the number of iterations that no stage runs. */
+static LLVMValueRef divide_iterations(const Unrolling *unrolling, LLVMValueRef count, LLVMValueRef *shares) {
+    LLVMBuilderRef builder = pretest_builder(&unrolling->nest->pretest);
+    LLVMValueRef left = count;
+    for (unsigned i = 0; i < unrolling->stage_count; i++) {
+        Stage stage = unrolling->stages[i];
+        int64_t width = stage.width;
+        shares[i] =
+            LLVMBuildAnd(builder, stage.repeats ? left : count, number_like(count, stage.repeats ? -width : width), "");
+        left = LLVMBuildAnd(builder, count, number_like(count, width - 1), "");
+        if (!stage.is_wide) continue;
+        LLVMValueRef is_aligned = build_aligned(unrolling, builder);
+        shares[i] = LLVMBuildSelect(builder, is_aligned, shares[i], number_like(count, 0), "");
+        left = LLVMBuildSelect(builder, is_aligned, left, count, "");
+    }
+    return left;
+}
+
+/* Counters are computed afresh, so that the stages need not keep them. */
+static void resume_loop(Unrolling *unrolling, LLVMBasicBlockRef from, LLVMValueRef done) {
+    load_state(unrolling);
+    Algebra *algebra = &unrolling->nest->algebra;
+    each_phi (phi, unrolling->loop->header->ref) {
+        Affine affine;
+        if (!as_affine(unrolling->flow, unrolling->loop, polynomial_of(algebra, phi), &affine)) continue;
+        LLVMBuilderRef builder = builder_at_end(from);
+        LLVMValueRef step = polynomial_build(builder, affine.step),
+                     start = incoming_from(phi, unrolling->loop->preheader->ref);
+        LLVMValueRef moved =
+            LLVMBuildMul(builder, step, LLVMBuildIntCast2(builder, done, LLVMTypeOf(step), false, ""), "");
+        copier_set(&unrolling->copier, phi,
+                   is_pointer(phi) ? build_byte_offset(builder, start, moved) : build_sum(builder, start, moved));
+    }
+    copier_resume(&unrolling->copier, from);
+}
+
+static void finish_stages(Unrolling *unrolling, LLVMValueRef count, LLVMValueRef left) {
+    LLVMBasicBlockRef last = unrolling->copier.open;
+    if (unrolling->exit) {
+        uint32_t index = unrolling->steps.count;
+        each_phi (phi, unrolling->loop->header->ref) index++;
+        each_phi (phi, unrolling->exit) add_incoming(phi, unrolling->state.items[index++], last);
+        LLVMBasicBlockRef rest = new_block_before(unrolling->loop->preheader->ref);
+        LLVMBuilderRef builder = builder_at_end(last);
+        LLVMBuildCondBr(builder, build_nonzero(builder, left), rest, unrolling->exit);
+        last = rest;
+    }
+    resume_loop(unrolling, last, LLVMBuildSub(builder_at_end(last), count, left, ""));
+}
+
+static void build_stages(Unrolling *unrolling) {
+    Pretest *pretest = &unrolling->nest->pretest;
+    LLVMValueRef passes = pretest_finish(pretest), count = build_repeats(unrolling->exits, pretest);
+    LLVMBuilderRef builder = pretest_builder(pretest);
+    count = LLVMBuildTrunc(builder, count, integer_type(builder, 32), "");
+    count = build_sum(builder, count, number_like(count, unrolling->exit != NULL));
+    start_state(unrolling);
+    LLVMValueRef shares[MOST_STAGES], left = divide_iterations(unrolling, count, shares);
+    if (unrolling->stages[unrolling->stage_count - 1].width == 1 &&
+        !unrolling->stages[unrolling->stage_count - 1].is_wide)
+        left = number_like(count, 0);
+
+    request_unroll(terminator_of(unrolling->loop->latch), LLVMIsNull(left) ? UNROLL_FALLBACK : UNROLL_NEVER);
+    unrolling->copier = copier_start(unrolling->flow, unrolling->loop);
+    copier_bypass(&unrolling->copier, passes, true);
+    for (unsigned i = 0; i < unrolling->stage_count; i++) build_stage(unrolling, unrolling->stages[i], shares[i]);
+    finish_stages(unrolling, count, left);
+}
+
+static bool unroll_in_stages(Flow *flow, const Loop *loop, const LoopBody *body, int request, Growth *growth) {
+    Unrolling unrolling = {.flow = flow, .loop = loop, .nest = nest_of(flow, loop)};
+    unrolling.exits = nest_exits(unrolling.nest, loop);
+    if (!unrolling.exits->count) return false;
+    unrolling.exit = find_last_exit(&unrolling);
+    unrolling.streams = find_streams(unrolling.nest);
+    choose_early_loads(&unrolling.streams, unrolling.nest, body, can_end_early(&unrolling));
+    unsigned work = work_per_iteration(&unrolling),
+             width = request > 0 ? (unsigned)request : choose_width(&unrolling, work);
+    if (!width) return false;
+    unsigned copies =
+        plan_stages(&unrolling, width, work <= TINY_BODY && unrolling.streams.streams.count && width <= 16);
+    if (request < 0 && !growth_take(growth, (long)copies * (work + 2))) return false;
+    build_stages(&unrolling);
+    return true;
+}
+
+/* Each copy keeps its exits, so this is right for any loop, with barriers too. */
+static void unroll_plainly(Flow *flow, const Loop *loop, unsigned factor) {
+    Copier copier = copier_start(flow, loop);
+    LLVMValueRef repeat = copy_as_loop(&copier, factor);
+    if (repeat) request_unroll(repeat, UNROLL_NEVER);
+}
+
+static bool unroll_loop(Flow *flow, const Loop *loop, Growth *growth) {
+    int request = unroll_request(loop);
+    if (!loop_is_simple(flow, loop) || request == UNROLL_FALLBACK || request == UNROLL_NEVER) return false;
+    if (request == UNROLL_FULLY) request = UNROLL_UNASKED; /* its length is not constant */
+    if (loop->children.count && request < 0) return false;
+    LoopBody body = loop_body(loop);
+    bool fits_stages = !loop->children.count && !body.is_convergent && (request < 0 || !(request & (request - 1)));
+    if (fits_stages && unroll_in_stages(flow, loop, &body, request, growth)) return true;
+    if (request < 0 || body.is_unique) return false;
+    unroll_plainly(flow, loop, (unsigned)request);
+    return true;
+}
+
+/* Changing a loop outdates what is known of those inside and around it. */
+static bool unroll_outside_in(Flow *flow, const Loop *loop, Growth *growth) {
+    if (unroll_loop(flow, loop, growth)) return true;
+    bool changed = false;
+    vec_each (child, &loop->children) changed |= unroll_outside_in(flow, *child, growth);
+    return changed;
+}
+
+bool unroll_counted_loops(LLVMValueRef function, Growth *growth) {
+    Flow *flow = flow_of(function);
+    bool changed = false;
+    vec_each (loop, &flow->loops) {
+        if (!(*loop)->parent) changed |= unroll_outside_in(flow, *loop, growth);
+    }
+    return changed;
+}
