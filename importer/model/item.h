@@ -56,6 +56,12 @@ const char *item_abi(const Item *item);
 /* The `link_name` or `export_name`, or else the name, of a foreign or `no_mangle` item; NULL for any other. */
 const char *item_symbol(const Item *item);
 
+/* Whether a function, or the trait method that it implements, has `#[track_caller]`. */
+bool item_tracks_caller(const Item *item);
+/* How many bodies precede the item's in its crate's dump, and the first line of its own. */
+uint32_t item_body_ordinal(const Item *item);
+Text item_body_header(const Item *item);
+
 /* The item with `#[lang = name]`, or NULL. */
 const Item *lang_item(const char *name);
 /* The item at an absolute path of modules, such as "core::panicking::panic", or NULL. */

@@ -33,9 +33,8 @@ typedef enum {
     /* These stand only in generic code, so none leaves `resolve`. */
     TYPE_PARAMETER,   /* value: its position */
     TYPE_PROJECTION,  /* item: a trait's associated type, args: the trait's, then its own */
-    TYPE_OPAQUE,      /* the `impl Trait` numbered `value` in the result of `item`, with its args */
-    TYPE_UNEVALUATED, /* a const argument that `item` computes, with its args */
-    TYPE_UNKNOWN,     /* the text does not say which type; value: a number for it */
+    TYPE_UNEVALUATED, /* a const argument in the declaration of `item`; value: a number for it */
+    TYPE_UNKNOWN,     /* stands in for a type that does not matter */
 } TypeKind;
 
 typedef struct Type Type;
@@ -51,6 +50,7 @@ struct Type {
     bool is_mutable;       /* of a reference or pointer */
     bool is_unsafe, is_variadic;
     bool is_generic; /* holds a kind that only generic code has; set by `type_intern` */
+    bool has_binder; /* holds a function pointer or bound with one; set by `type_intern` */
     uint32_t binder; /* of a function pointer or bound: a digest of where its bound lifetimes stand */
     uint32_t depth;  /* set by `type_intern` */
     uint32_t id;     /* dense and the same on every run; set by `type_intern` */
@@ -78,15 +78,29 @@ const Type *type_ref(const Type *pointee, bool is_mutable);
 const Type *type_ptr(const Type *pointee, bool is_mutable);
 const Type *type_of_item(TypeKind kind, const Item *item, TypeList args);
 const Type *type_const(const Type *type, uint128 bits);
+/* The type that `u8`, `str` and their like name; NULL for any other word. */
+const Type *type_primitive(Text name);
+
+typedef VEC(const Type *) Types;
+static inline TypeList type_list(Types types) { return (TypeList){types.items, types.count}; }
+/* The first `count` of a list, and all that follow them. */
+static inline TypeList type_list_head(TypeList list, uint32_t count) { return (TypeList){list.items, count}; }
+static inline TypeList type_list_tail(TypeList list, uint32_t count) {
+    return (TypeList){list.count > count ? list.items + count : NULL, list.count - count};
+}
+bool type_lists_equal(TypeList a, TypeList b);
 
 /* The element of an array or slice, or the pointee of a reference or pointer. */
 static inline const Type *type_element(const Type *type) { return type->args.items[0]; }
 static inline uint64_t type_length(const Type *array) { return (uint64_t)array->args.items[1]->value; }
 static inline bool type_is_integer(const Type *type) { return type->kind == TYPE_INT || type->kind == TYPE_UINT; }
 static inline bool type_is_pointer(const Type *type) { return type->kind == TYPE_REF || type->kind == TYPE_PTR; }
+static inline const Type *type_last(TypeList list) { return list.items[list.count - 1]; }
 /* Whether it is the struct, enum or union with `#[lang = name]`. */
 bool type_is_lang(const Type *type, const char *name);
 
 /* As `core::any::type_name` spells it. */
 const char *type_name(const Type *type);
+/* The same for an item with these generic arguments. */
+const char *item_use_name(const Item *item, TypeList args);
 #endif

@@ -15,4 +15,8 @@ const Body *instance_body(Instance *instance, Phase phase);
 /* For text from a supplement: a printed type, or a printed function, that is generic as `scope` is. */
 const Type *resolve_type_text(Text text, const Item *scope, TypeList args);
 Body *instantiate_text(Section text, const Item *scope, TypeList args);
+
+/* For MIR text that is no part of the dump, written in the generic parameters of `scope`. */
+const Type *resolve_type_text(Text text, const Item *scope, TypeList args);
+Body *instantiate_text(Section text, const Item *scope, TypeList args);
 #endif
