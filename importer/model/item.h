@@ -39,6 +39,7 @@ typedef struct Item {
     bool is_intrinsic; /* `#[rustc_intrinsic]` */
     bool has_body;
 } Item;
+typedef VEC(const Item *) Items;
 
 const CrateText *item_crate_text(const Item *item);
 /* The path of the definition, such as `core::option::Option`. */

@@ -55,7 +55,7 @@ struct Syntax {
     bool is_mutable, is_unsafe, is_variadic;
     bool is_global;    /* a path that starts with `::` */
     bool is_optional;  /* `?Sized` */
-    bool is_parameter; /* printed as only a const parameter is */
+    bool is_parameter; /* printed with its position, as in `N/#1` */
     bool is_exclusive; /* a pattern whose end is not in it */
     /* For `resolve`: what the node meant in the scope with this id, or in every scope if that is 0. */
     uint32_t meaning_scope;

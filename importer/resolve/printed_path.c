@@ -53,6 +53,11 @@ static Types impl_trait_arguments(const Scope *scope, Text name) {
 const Type *printed_impl_trait(Scope *scope, const Syntax *type) {
     if (scope->kind == IN_PREFIX) return type_simple(TYPE_UNKNOWN);
     scope->local_uses++;
+    Cursor position = {text_find(type->text, "/#"), scope->section, true, 0};
+    for (; position.at && take(&position, "/#"); position.at = text_find(text_from(type->text, position.at), "/#")) {
+        uint32_t index = expect_index(&position);
+        if (position.at == type->text.start + type->text.length && index < known_parameters(scope)) return scope->args.items[index];
+    }
     Types types = impl_trait_arguments(scope, type->text);
     if (!types.count) types = impl_trait_arguments(scope, (Text){0});
     if (!types.count) refuse_path(scope, type);
@@ -221,11 +226,11 @@ const Item *printed_trait(Scope *scope, Syntax *path) {
     return found.segment + 1 == path->segments.count ? found.item : NULL;
 }
 
-static const Type *parameter_named(const Scope *scope, Text name, bool is_const) {
+static const Type *parameter_named(const Scope *scope, Text name) {
     const Generics *generics = generics_of(scope->item);
     for (uint32_t i = known_parameters(scope); i--;) {
         const ParameterSyntax *parameter = generics_parameter(generics, i);
-        if (parameter ? text_equal(parameter->name, name) && (parameter->const_type || !is_const) : text_is(name, "Self"))
+        if (parameter ? text_equal(parameter->name, name) : text_is(name, "Self"))
             return scope->args.items[i];
     }
     return NULL;
@@ -237,7 +242,7 @@ static const Type *bare_name_type(Scope *scope, Syntax *path) {
     const Type *primitive = type_primitive(name), *parameter = NULL;
     if (!primitive || scope->forgets) {
         scope->local_uses++;
-        parameter = scope->kind == IN_MIR ? parameter_named(scope, name, path->is_parameter) : NULL;
+        parameter = scope->kind == IN_MIR ? parameter_named(scope, name) : NULL;
     }
     if (parameter && parameter->kind == TYPE_CONST) return parameter;
     const Item *root = path->is_parameter ? NULL : member_named(crate_root(scope->item->crate), name, false);

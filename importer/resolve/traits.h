@@ -1,7 +1,6 @@
 /* importer/resolve/traits.h - What a trait's declaration says, for concrete arguments. They start with `Self`. */
 #ifndef MIRC_TRAITS_H
 #define MIRC_TRAITS_H
-#include "importer/resolve/index/crate.h"
 #include "importer/resolve/select.h"
 
 typedef VEC(ItemUse) ItemUses;

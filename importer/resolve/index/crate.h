@@ -38,7 +38,6 @@ static inline bool item_has(const Item *item, uint32_t flags) { return item_reco
 /* The same on every run. */
 static inline uint64_t item_identity(const Item *item) { return hash_mix(item->crate->name_hash, item->number); }
 
-typedef VEC(const Item *) Items;
 Items crate_find(Crate *crate, uint64_t key);
 Items item_children(const Item *item, ItemKind kind);
 /* A closure, constant or promoted of this item; or NULL. */
