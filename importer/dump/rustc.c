@@ -1,4 +1,5 @@
 #include "importer/dump/rustc.h"
+#include "importer/dump/item_numbers.h"
 #include "importer/dump/captures.h"
 #include "importer/dump/panic_lines.h"
 #include "support/diagnostic.h"
@@ -100,7 +101,7 @@ static void add_supplements(const RustcJob *job, CrateText *crate, ProcessResult
 
     /* What stays short is refused by the importer, and only if a kernel reaches it. */
     if (needs_operands) captures_find(mir, process_finish(operands).output, &crate->captures.text);
-    if (needs_numbers) crate->declarations.text = finish(numbers, outcome);
+    if (needs_numbers) crate->declarations.text = keep_item_numbers(finish(numbers, outcome));
     if (coroutine_folder) {
         finish(coroutines, outcome);
         crate->coroutines.text = collect_coroutines(coroutine_folder);

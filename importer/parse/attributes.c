@@ -19,7 +19,7 @@ static Text attribute_value(Cursor *cursor) {
     return text_trim(text_between(start + 1, cursor->at - 1));
 }
 
-bool find_attribute(Cursor *cursor, const char *name, Text *value) {
+bool take_attribute(Cursor *cursor, const char *name, Text *value) {
     while (take(cursor, "#")) {
         take(cursor, "!");
         Cursor inside = *cursor;

@@ -70,7 +70,7 @@ uint32_t outline_add_string(Outline *outline, Text string);
 void outline_declarations(const CrateText *crate, Outline *outline);
 
 /* Finds an attribute in those that start at the cursor, and moves past it: see `item_attribute`. */
-bool find_attribute(Cursor *cursor, const char *name, Text *value);
+bool take_attribute(Cursor *cursor, const char *name, Text *value);
 
 typedef struct {
     ItemKind kind; /* function, constant or static; closures count as functions */

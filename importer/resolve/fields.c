@@ -40,7 +40,7 @@ Repr item_repr(const Item *adt) {
     if (repr) return *repr;
     repr = NEW(Repr);
     Cursor attributes = declaration_cursor(adt->crate, item_record(adt)->attributes);
-    for (Text list; find_attribute(&attributes, "repr", &list);) {
+    for (Text list; take_attribute(&attributes, "repr", &list);) {
         Cursor hints = {list.start, attributes.section, false, 0};
         while (list_continues(&hints, ")")) read_hint(&hints, repr);
     }

@@ -19,7 +19,7 @@ Location item_location(const Item *item) {
 bool item_attribute(const Item *item, const char *name, Text *value) {
     if (!item->parent || item_has(item, IS_UNDECLARED) || item_kind_is_anonymous(item->kind)) return false;
     Cursor cursor = declaration_cursor(item->crate, item_record(item)->attributes);
-    return find_attribute(&cursor, name, value);
+    return take_attribute(&cursor, name, value);
 }
 
 const char *item_abi(const Item *item) {
