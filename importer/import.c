@@ -6,7 +6,7 @@
 static Crate *load(const CrateText *text) {
     Crate *crate = crate_of_text(text);
     if (crate) return crate;
-    vec_each(dependency, &text->dependencies) load(dependency->crate);
+    vec_each (dependency, &text->dependencies) load(dependency->crate);
     crate = crate_open(text);
     if (!text->index.length) index_impls(crate);
     return crate;

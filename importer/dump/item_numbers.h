@@ -1,5 +1,5 @@
-/* importer/dump/item_numbers.h - Tidies `-Zunpretty=expanded,identified`, which wraps each expression in parentheses and
- * puts an id in a comment after each node. */
+/* importer/dump/item_numbers.h - Tidies `-Zunpretty=expanded,identified`, which wraps each expression in parentheses
+ * and puts an id in a comment after each node. */
 #ifndef MIRC_ITEM_NUMBERS_H
 #define MIRC_ITEM_NUMBERS_H
 #include "support/text.h"

@@ -1,6 +1,6 @@
 #include "importer/dump/rustc.h"
-#include "importer/dump/item_numbers.h"
 #include "importer/dump/captures.h"
+#include "importer/dump/item_numbers.h"
 #include "importer/dump/panic_lines.h"
 #include "support/diagnostic.h"
 #include "support/file.h"

@@ -15,7 +15,8 @@ Instance *instance_intern(Instance key) {
     if (instance) return instance;
     instance = NEW(Instance);
     *instance = (Instance){key.kind, key.item, type_tuple(key.args)->args, key.target, key.slot, .id = instances.count};
-    instance->tracks_caller = (key.kind == INSTANCE_ITEM || key.kind == INSTANCE_VIRTUAL) && item_tracks_caller(key.item);
+    instance->tracks_caller =
+        (key.kind == INSTANCE_ITEM || key.kind == INSTANCE_VIRTUAL) && item_tracks_caller(key.item);
     map_add_hashed(&instances, hash, instance);
     return instance;
 }

@@ -65,7 +65,9 @@ const Type *type_array(const Type *element, uint64_t length) {
     return type_intern((Type){.kind = TYPE_ARRAY, .args = TYPE_LIST(element, type_const(type_usize(), length))});
 }
 
-const Type *type_slice(const Type *element) { return type_intern((Type){.kind = TYPE_SLICE, .args = TYPE_LIST(element)}); }
+const Type *type_slice(const Type *element) {
+    return type_intern((Type){.kind = TYPE_SLICE, .args = TYPE_LIST(element)});
+}
 
 const Type *type_ref(const Type *pointee, bool is_mutable) {
     return type_intern((Type){.kind = TYPE_REF, .is_mutable = is_mutable, .args = TYPE_LIST(pointee)});
@@ -90,7 +92,8 @@ const Type *type_primitive(Text name) {
     Text rest = {name.start + 1, name.length - 1};
     if (first == 'i' || first == 'u' || first == 'f') {
         for (unsigned i = first == 'f'; i < COUNT_OF(widths); i++)
-            if (text_is(rest, widths[i])) return first == 'f' ? type_float(8U << i) : type_integer(8U << i, first == 'i');
+            if (text_is(rest, widths[i]))
+                return first == 'f' ? type_float(8U << i) : type_integer(8U << i, first == 'i');
         if (first == 'f' || !text_is(rest, "size")) return NULL;
         return first == 'i' ? type_isize() : type_usize();
     }
@@ -99,4 +102,6 @@ const Type *type_primitive(Text name) {
     return text_is(name, "str") ? type_simple(TYPE_STR) : NULL;
 }
 
-bool type_is_lang(const Type *type, const char *name) { return type->kind == TYPE_ADT && type->item == lang_item(name); }
+bool type_is_lang(const Type *type, const char *name) {
+    return type->kind == TYPE_ADT && type->item == lang_item(name);
+}

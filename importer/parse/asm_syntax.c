@@ -61,7 +61,7 @@ void parse_asm(Cursor *cursor, TerminatorSyntax *terminator) {
         assembly->is_readonly |= looking_at(cursor, "READONLY");
         skip_token(cursor);
     }
-    vec_each(piece, &assembly->pieces) {
+    vec_each (piece, &assembly->pieces) {
         if (piece->operand >= (int32_t)terminator->asm_operands.count)
             cursor_expected(cursor, "an operand for each `{N}` of the template");
     }

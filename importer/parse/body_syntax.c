@@ -45,8 +45,10 @@ static Location position_in_text(const Section *section, const char *at) {
         for (const char *end; *(end = line_end(vec_last(lines)));) vec_push(lines, end + 1);
     }
     uint32_t low = 0;
-    for (uint32_t high = lines->count; high - low > 1;) *(lines->items[(low + high) / 2] <= at ? &low : &high) = (low + high) / 2;
-    return (Location){section->file, (section->first_line ? section->first_line : 1) + low, (uint32_t)(at - lines->items[low]) + 1};
+    for (uint32_t high = lines->count; high - low > 1;)
+        *(lines->items[(low + high) / 2] <= at ? &low : &high) = (low + high) / 2;
+    return (Location){section->file, (section->first_line ? section->first_line : 1) + low,
+                      (uint32_t)(at - lines->items[low]) + 1};
 }
 
 static Location end_statement(Parser *parser, const char *start) {
@@ -131,13 +133,20 @@ static AssertKind assert_kind_of(const Cursor *cursor, Text message) {
         const char *words;
         AssertKind kind;
     } messages[] = {
-        {"index out of bounds", ASSERT_BOUNDS},  {"{} + {}", ASSERT_ADD},
-        {"{} - {}", ASSERT_SUB},                 {"{} * {}", ASSERT_MUL},
-        {"{} / {}", ASSERT_DIV},                 {"{} % {}", ASSERT_REM},
-        {"shift left", ASSERT_SHL},              {"shift right", ASSERT_SHR},
-        {"negate", ASSERT_NEG},                  {"by zero", ASSERT_DIV_BY_ZERO},
-        {"divisor of zero", ASSERT_REM_BY_ZERO}, {"misaligned pointer", ASSERT_MISALIGNED},
-        {"null pointer", ASSERT_NULL_POINTER},   {"construct an enum", ASSERT_INVALID_ENUM},
+        {"index out of bounds", ASSERT_BOUNDS},
+        {"{} + {}", ASSERT_ADD},
+        {"{} - {}", ASSERT_SUB},
+        {"{} * {}", ASSERT_MUL},
+        {"{} / {}", ASSERT_DIV},
+        {"{} % {}", ASSERT_REM},
+        {"shift left", ASSERT_SHL},
+        {"shift right", ASSERT_SHR},
+        {"negate", ASSERT_NEG},
+        {"by zero", ASSERT_DIV_BY_ZERO},
+        {"divisor of zero", ASSERT_REM_BY_ZERO},
+        {"misaligned pointer", ASSERT_MISALIGNED},
+        {"null pointer", ASSERT_NULL_POINTER},
+        {"construct an enum", ASSERT_INVALID_ENUM},
         {" after ", ASSERT_RESUMED},
     };
     for (size_t i = 0; i < COUNT_OF(messages); i++)
@@ -163,7 +172,7 @@ static void parse_assert(Cursor *cursor, TerminatorSyntax *terminator) {
 static void set_call(TerminatorSyntax *terminator, ValueSyntax *callee, const ValueSyntax *call) {
     terminator->form.kind = TERMINATOR_CALL;
     terminator->operand = callee;
-    vec_each(operand, &call->operands) vec_push(&terminator->args, *operand);
+    vec_each (operand, &call->operands) vec_push(&terminator->args, *operand);
 }
 
 /* Any terminator but a call with a destination. */
@@ -202,9 +211,17 @@ static bool take_terminator(Cursor *cursor, TerminatorSyntax *terminator) {
 
 /* These have no effect on what the program computes. */
 static bool take_marker(Cursor *cursor) {
-    static const char *const markers[] = {"StorageDead(",  "StorageLive(",     "ConstEvalCounter", "nop",
-                                          "PlaceMention(", "FakeRead(",        "Retag(",           "Coverage::",
-                                          "Deinit(",       "AscribeUserType(", "BackwardIncompatibleDropHint("};
+    static const char *const markers[] = {"StorageDead(",
+                                          "StorageLive(",
+                                          "ConstEvalCounter",
+                                          "nop",
+                                          "PlaceMention(",
+                                          "FakeRead(",
+                                          "Retag(",
+                                          "Coverage::",
+                                          "Deinit(",
+                                          "AscribeUserType(",
+                                          "BackwardIncompatibleDropHint("};
     for (size_t i = 0; i < COUNT_OF(markers); i++) {
         if (!starts_with(cursor->at, markers[i])) continue;
         while (!take(cursor, ";")) skip_group(cursor);

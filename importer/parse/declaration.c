@@ -53,8 +53,9 @@ static void find_impl_traits(Syntax *syntax, bool is_result, SyntaxList *found) 
     if (syntax->kind == SYNTAX_IMPL && is_result) vec_push(found, syntax);
     find_impl_traits(syntax->self, is_result, found);
     find_impl_traits(syntax->trait, is_result, found);
-    vec_each(segment, &syntax->segments) vec_each(arg, &segment->args) find_impl_traits(*arg, is_result, found);
-    vec_each(part, &syntax->parts) find_impl_traits(*part, is_result, found);
+    vec_each (segment, &syntax->segments)
+        vec_each (arg, &segment->args) find_impl_traits(*arg, is_result, found);
+    vec_each (part, &syntax->parts) find_impl_traits(*part, is_result, found);
     if (syntax->kind == SYNTAX_IMPL && !is_result) vec_push(found, syntax);
 }
 
@@ -101,7 +102,7 @@ static void parse_signature(Cursor *cursor, Declaration *declaration) {
         vec_push(&declaration->inputs, receiver ? receiver : parse_type(cursor));
         find_impl_traits(vec_last(&declaration->inputs), false, &anonymous);
     }
-    vec_each(type, &anonymous) {
+    vec_each (type, &anonymous) {
         vec_push(&declaration->parameters, (ParameterSyntax){.name = (*type)->text, .impl_trait = *type});
         vec_push(&declaration->clauses, (Clause){*type, (*type)->parts});
     }

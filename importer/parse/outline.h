@@ -36,7 +36,7 @@ typedef struct {
     uint32_t flags;
     uint32_t name; /* in the strings */
     uint32_t parent, first_child, next_sibling;
-    uint32_t owner;      /* the parent in printed paths, which have no blocks but do have closures */
+    uint32_t owner; /* the parent in printed paths, which have no blocks but do have closures */
     /* The `#N` of printed paths. For a variant or field, its position. For a constant that stands in a declaration,
      * the record that has its body. */
     uint32_t number;

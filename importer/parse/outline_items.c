@@ -65,7 +65,7 @@ static uint32_t add_item(Scanner *scanner, const Prefix *prefix, ItemKind kind, 
     added->attributes = prefix->attributes;
     added->abi = prefix->abi;
     added->start = here(scanner);
-    vec_each(mark, &prefix->marks) {
+    vec_each (mark, &prefix->marks) {
         if (mark->kind == MARK_SYMBOL && (prefix->flags & IS_FOREIGN)) continue;
         vec_push(&scanner->outline->marks, (Mark){mark->kind, mark->name.length ? mark->name : name, item});
     }
@@ -78,11 +78,16 @@ static void note_attribute(Cursor attribute, Prefix *prefix) {
         uint32_t flag; /* or else it is a mark */
         MarkKind mark;
     } notable[] = {
-        {"rustc_intrinsic", .flag = IS_INTRINSIC}, {"track_caller", .flag = TRACKS_CALLER},
-        {"prelude_import", .flag = IS_PRELUDE},    {"rustc_reservation_impl", .flag = IS_RESERVED},
-        {"lang", .mark = MARK_LANG},               {"no_mangle", .mark = MARK_SYMBOL},
-        {"export_name", .mark = MARK_SYMBOL},      {"rustc_std_internal_symbol", .mark = MARK_SYMBOL},
-        {"panic_handler", .mark = MARK_ROLE},      {"global_allocator", .mark = MARK_ROLE},
+        {"rustc_intrinsic", .flag = IS_INTRINSIC},
+        {"track_caller", .flag = TRACKS_CALLER},
+        {"prelude_import", .flag = IS_PRELUDE},
+        {"rustc_reservation_impl", .flag = IS_RESERVED},
+        {"lang", .mark = MARK_LANG},
+        {"no_mangle", .mark = MARK_SYMBOL},
+        {"export_name", .mark = MARK_SYMBOL},
+        {"rustc_std_internal_symbol", .mark = MARK_SYMBOL},
+        {"panic_handler", .mark = MARK_ROLE},
+        {"global_allocator", .mark = MARK_ROLE},
     };
     expect(&attribute, "[");
     if (take(&attribute, "unsafe")) expect(&attribute, "(");
@@ -148,7 +153,8 @@ static uint32_t block_item(Scanner *scanner, OpenBlock *block) {
 }
 
 static bool looking_at_item(Cursor cursor) {
-    static const char *const certain[] = {"pub", "fn", "struct", "enum", "trait", "impl", "mod", "use", "type", "extern"};
+    static const char *const certain[] = {"pub",  "fn",  "struct", "enum", "trait",
+                                          "impl", "mod", "use",    "type", "extern"};
     skip_attributes(&cursor);
     if (!is_word_start(peek(&cursor))) return false;
     for (size_t i = 0; i < COUNT_OF(certain); i++)
@@ -249,7 +255,8 @@ static void scan_types(Scanner *scanner, uint32_t item, const char *stops) {
             skip_attributes(cursor);
         } else if (next == '{') {
             scan_const_argument(scanner, item, flags, false);
-        } else if (record(scanner, item)->kind == ITEM_FIELD && (take(cursor, "is ") || take(cursor, "..=") || take(cursor, ".."))) {
+        } else if (record(scanner, item)->kind == ITEM_FIELD &&
+                   (take(cursor, "is ") || take(cursor, "..=") || take(cursor, ".."))) {
             scan_pattern_end(scanner, item);
         } else {
             if (!depth && looking_at(cursor, "where")) flags = IS_IN_WHERE_CLAUSE;
@@ -343,8 +350,13 @@ static bool take_modifier(Scanner *scanner, Prefix *prefix) {
     static const struct {
         const char *word;
         uint32_t flag;
-    } modifiers[] = {{"default", IS_DEFAULT}, {"unsafe", IS_UNSAFE}, {"async", IS_ASYNC}, {"auto", IS_AUTO},
-                     {"safe", 0},             {"final", 0},          {"gen", 0}};
+    } modifiers[] = {{"default", IS_DEFAULT},
+                     {"unsafe", IS_UNSAFE},
+                     {"async", IS_ASYNC},
+                     {"auto", IS_AUTO},
+                     {"safe", 0},
+                     {"final", 0},
+                     {"gen", 0}};
     Cursor *cursor = &scanner->cursor, ahead = *cursor;
     for (size_t i = 0; i < COUNT_OF(modifiers); i++) {
         if (!take(cursor, modifiers[i].word)) continue;
@@ -434,7 +446,8 @@ static void scan_item(Scanner *scanner, Prefix prefix) {
     if (stops_at(cursor, "}") || take(cursor, ";")) return;
     cursor_descend(cursor);
     scan_visibility(scanner, &prefix);
-    while (take_modifier(scanner, &prefix)) {}
+    while (take_modifier(scanner, &prefix)) {
+    }
     if (peek(cursor) == '{') {
         scan_members(scanner, (Prefix){.parent = prefix.parent, .flags = IS_FOREIGN, .abi = prefix.abi});
     } else if (take(cursor, "use")) {

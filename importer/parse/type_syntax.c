@@ -158,7 +158,8 @@ static Syntax *parse_bound(Cursor *cursor) {
         return NULL;
     }
     Text binder = take_binder(cursor);
-    while (take(cursor, "[const]") || take(cursor, "~") || take(cursor, "const") || take(cursor, "async")) {}
+    while (take(cursor, "[const]") || take(cursor, "~") || take(cursor, "const") || take(cursor, "async")) {
+    }
     bool is_optional = take(cursor, "?") || take(cursor, "!");
     if (!binder.start) binder = take_binder(cursor);
     Syntax *bound = parse_path_or_bound(cursor, true);

@@ -138,7 +138,8 @@ static ValueSyntax *parse_address(Cursor *cursor) {
                  "a GPU has no thread-local statics\nhelp: use a local variable, and pass it to what needs it");
     if (peek(cursor) == '\'') parse_generic_argument(cursor);
     while (take(cursor, "raw") || take(cursor, "mut") || take(cursor, "const") || take(cursor, "(fake)") ||
-           take(cursor, "fake") || take(cursor, "shallow")) {}
+           take(cursor, "fake") || take(cursor, "shallow")) {
+    }
     return parse_place_value(cursor, VALUE_ADDRESS);
 }
 
@@ -204,7 +205,8 @@ static bool looking_at_property(Cursor cursor) {
 }
 
 static bool looking_at_place(Cursor cursor) {
-    while (take(&cursor, "(") || take(&cursor, "*")) {}
+    while (take(&cursor, "(") || take(&cursor, "*")) {
+    }
     return peek(&cursor) == '_' && is_digit(cursor.at[1]);
 }
 

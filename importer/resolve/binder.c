@@ -12,7 +12,8 @@ typedef struct {
 
 static bool is_declared(Text declared, Text lifetime) {
     for (size_t i = 0; i + lifetime.length <= declared.length; i++)
-        if (text_equal((Text){declared.start + i, lifetime.length}, lifetime) && !is_word_part(declared.start[i + lifetime.length]))
+        if (text_equal((Text){declared.start + i, lifetime.length}, lifetime) &&
+            !is_word_part(declared.start[i + lifetime.length]))
             return true;
     return false;
 }
@@ -33,21 +34,22 @@ static void walk_type(Walk *walk, const Syntax *syntax) {
     if (!syntax || syntax->kind == SYNTAX_FN_PTR || syntax->kind == SYNTAX_DYN || syntax->kind == SYNTAX_FN_DEF) return;
     if (syntax->kind == SYNTAX_REF) note_lifetime(walk, syntax->lifetime);
     if (syntax->kind == SYNTAX_LIFETIME) note_lifetime(walk, syntax->text);
-    vec_each(part, &syntax->parts) walk_type(walk, *part);
+    vec_each (part, &syntax->parts) walk_type(walk, *part);
     if (syntax->kind != SYNTAX_PATH) return;
     const SyntaxList *args = &vec_last(&syntax->segments).args;
     bool hides_lifetimes = walk->binds_elided && syntax->meaning && syntax->meaning->kind == TYPE_ADT &&
                            !(args->count && args->items[0]->kind == SYNTAX_LIFETIME);
     for (uint32_t i = 0; hides_lifetimes && i < declaration_of(syntax->meaning->item)->lifetime_count; i++)
         note_lifetime(walk, (Text){0});
-    vec_each(argument, args) walk_type(walk, *argument);
+    vec_each (argument, args) walk_type(walk, *argument);
 }
 
 uint32_t binder_digest(const Scope *scope, const Syntax *binder) {
     bool is_function = binder->kind == SYNTAX_FN_PTR;
     const SyntaxList *parts = is_function ? &binder->parts : &vec_last(&binder->segments).args;
-    Walk walk = {binder->lifetime, .binds_elided = scope->kind == IN_SOURCE && (is_function || vec_last(&binder->segments).is_call_sugar)};
-    vec_each(part, parts) {
+    Walk walk = {binder->lifetime, .binds_elided = scope->kind == IN_SOURCE &&
+                                                   (is_function || vec_last(&binder->segments).is_call_sugar)};
+    vec_each (part, parts) {
         walk.is_in_result = is_function ? part == &vec_last(parts) : (*part)->kind == SYNTAX_BINDING;
         walk_type(&walk, *part);
     }

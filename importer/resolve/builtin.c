@@ -18,7 +18,9 @@ static bool all_have(const Item *trait, TypeList types) {
     return true;
 }
 
-static const Type *coroutine_part(const Type *coroutine, uint32_t from_end) { return coroutine->args.items[coroutine->args.count - from_end]; }
+static const Type *coroutine_part(const Type *coroutine, uint32_t from_end) {
+    return coroutine->args.items[coroutine->args.count - from_end];
+}
 
 static bool is_future(const Type *type) {
     return type->kind == TYPE_COROUTINE && type_is_lang(coroutine_part(type, RESUME_FROM_END), "ResumeTy");
@@ -27,15 +29,21 @@ static bool is_future(const Type *type) {
 CallKind trait_call_kind(const Item *trait) {
     const char *name = lang_name(trait);
     if (starts_with(name, "async_")) name += strlen("async_");
-    return is(name, "fn") ? CALL_BY_REFERENCE : is(name, "fn_mut") ? CALL_BY_MUTABLE : is(name, "fn_once") ? CALL_ONCE : 0;
+    return is(name, "fn")        ? CALL_BY_REFERENCE
+           : is(name, "fn_mut")  ? CALL_BY_MUTABLE
+           : is(name, "fn_once") ? CALL_ONCE
+                                 : 0;
 }
 
 static bool can_call(const Item *trait, const Type *callable, const Type *arguments) {
     const Type *signature = type_signature(callable);
     bool is_closure = callable->kind == TYPE_CLOSURE || callable->kind == TYPE_ASYNC_CLOSURE;
-    if (is_closure ? closure_kind(callable) > trait_call_kind(trait) : signature->is_unsafe || signature->abi) return false;
-    if (starts_with(lang_name(trait), "async_") && !type_implements(type_last(signature->args), "future_trait")) return false;
-    return arguments->kind == TYPE_TUPLE && type_lists_alike(arguments->args, type_list_head(signature->args, signature->args.count - 1));
+    if (is_closure ? closure_kind(callable) > trait_call_kind(trait) : signature->is_unsafe || signature->abi)
+        return false;
+    if (starts_with(lang_name(trait), "async_") && !type_implements(type_last(signature->args), "future_trait"))
+        return false;
+    return arguments->kind == TYPE_TUPLE &&
+           type_lists_alike(arguments->args, type_list_head(signature->args, signature->args.count - 1));
 }
 
 static Answer copies(const Item *trait, const Type *type) {
@@ -55,8 +63,10 @@ static bool unsizes(const Type *from, const Type *to) {
     if (to->kind == TYPE_DYN) {
         ItemUse principal = dyn_principal(to, from);
         for (uint32_t i = principal.item != NULL; i < to->args.count; i++)
-            if (to->args.items[i]->kind == TYPE_BOUND && !trait_holds(to->args.items[i]->item, TYPE_LIST(from))) return false;
-        return (from->kind == TYPE_DYN || type_is_sized(from)) && (!principal.item || trait_holds(principal.item, principal.args));
+            if (to->args.items[i]->kind == TYPE_BOUND && !trait_holds(to->args.items[i]->item, TYPE_LIST(from)))
+                return false;
+        return (from->kind == TYPE_DYN || type_is_sized(from)) &&
+               (!principal.item || trait_holds(principal.item, principal.args));
     }
     if (from->kind != TYPE_ADT || from->item != to->item || from->item->kind != ITEM_STRUCT) return false;
     return type_fields(from, 0).count && unsizes(type_last(type_fields(from, 0)), type_last(type_fields(to, 0)));
@@ -69,13 +79,15 @@ bool dyn_has_trait(const Item *trait, TypeList args) {
         if (self->args.items[i]->item == trait) return true;
     ItemUse principal = dyn_principal(self, self);
     ItemUses ancestry = principal.item ? trait_ancestry(principal.item, principal.args) : (ItemUses){0};
-    vec_each(bound, &ancestry) if (bound->item == trait && type_lists_alike(bound->args, args)) return true;
+    vec_each (bound, &ancestry)
+        if (bound->item == trait && type_lists_alike(bound->args, args)) return true;
     return false;
 }
 
 static bool alias_holds(const Item *alias, TypeList args) {
     ItemUses bounds = trait_supertraits(alias, args);
-    vec_each(bound, &bounds) if (!trait_holds(bound->item, bound->args)) return false;
+    vec_each (bound, &bounds)
+        if (!trait_holds(bound->item, bound->args)) return false;
     return item_bounds_hold(alias, args);
 }
 
@@ -89,7 +101,8 @@ Answer builtin_trait(const Item *trait, TypeList args) {
     if (is(name, "copy") || is(name, "clone") || is(name, "trivial_clone")) return copies(trait, self);
     if (trait_call_kind(trait) && type_is_callable(self)) return answer(can_call(trait, self, args.items[1]));
     if (is(name, "meta_sized")) return answer(type_tail(self)->kind != TYPE_FOREIGN);
-    if (is(name, "pointee_sized") || is(name, "destruct") || is(name, "pointee_trait") || is(name, "discriminant_kind")) return HOLDS;
+    if (is(name, "pointee_sized") || is(name, "destruct") || is(name, "pointee_trait") || is(name, "discriminant_kind"))
+        return HOLDS;
     if (is(name, "tuple_trait")) return answer(self->kind == TYPE_TUPLE);
     if (is(name, "fn_ptr_trait")) return answer(self->kind == TYPE_FN_PTR);
     if (is(name, "unsize")) return answer(unsizes(self, args.items[1]));
@@ -107,7 +120,9 @@ bool auto_trait_holds(const Item *trait, const Type *type) {
     case TYPE_REF:
     case TYPE_PTR:
     case TYPE_PATTERN: return all_have(trait, type_list_head(type->args, 1));
-    case TYPE_COROUTINE: return all_have(trait, type_fields(type, WHOLE_COROUTINE)) && all_have(trait, coroutine_states(type)->saved_types);
+    case TYPE_COROUTINE:
+        return all_have(trait, type_fields(type, WHOLE_COROUTINE)) &&
+               all_have(trait, coroutine_states(type)->saved_types);
     default: break;
     }
     if (type_is_lang(type, "phantom_data")) return all_have(trait, type->args);
@@ -123,12 +138,13 @@ static const Type *dyn_associated_type(const Item *member, TypeList args) {
         if (self->args.items[i]->item == member) return self->args.items[i]->args.items[0];
     ItemUse principal = dyn_principal(self, self);
     ItemUses ancestry = trait_ancestry(principal.item, principal.args);
-    vec_each(trait, &ancestry) {
+    vec_each (trait, &ancestry) {
         Predicates implied = {0};
         SyntaxList bounds = supertrait_bounds(trait->item);
         add_predicates(&implied, trait->item, type_parameter(0), &bounds);
-        vec_each(predicate, &implied) {
-            if (predicate->subject.item == member && type_lists_alike(concretize_all(predicate->subject.args, trait->args), args))
+        vec_each (predicate, &implied) {
+            if (predicate->subject.item == member &&
+                type_lists_alike(concretize_all(predicate->subject.args, trait->args), args))
                 return concretize(predicate->value, trait->args);
         }
     }
@@ -137,7 +153,8 @@ static const Type *dyn_associated_type(const Item *member, TypeList args) {
 
 static const Type *call_result(const Item *member, const Type *callable) {
     const Type *result = type_last(type_signature(callable)->args);
-    if (callable->kind == TYPE_ASYNC_CLOSURE && strcmp(member->name, "CallRefFuture") != 0) result = consuming_future(callable);
+    if (callable->kind == TYPE_ASYNC_CLOSURE && strcmp(member->name, "CallRefFuture") != 0)
+        result = consuming_future(callable);
     if (!is(lang_name(member), "async_fn_once_output")) return result;
     return associated_type(item_member(lang_item("future_trait"), "Output"), TYPE_LIST(result));
 }
@@ -160,7 +177,8 @@ const Type *associated_type(const Item *member, TypeList args) {
     const Type *key = type_tuple(args), *value = map_get(&known, member, key->id);
     if (value) return value;
     if (++depth > PROJECTION_DEPTH_LIMIT)
-        fatal("working out `%s` takes more than %d nested steps\nhelp: look for an associated type that is defined by itself",
+        fatal("working out `%s` takes more than %d nested steps\nhelp: look for an associated type that is defined by "
+              "itself",
               item_path(member), PROJECTION_DEPTH_LIMIT);
     value = builtin_type(member, key->args);
     ItemUse defined = value ? (ItemUse){0} : select_member(member, key->args);

@@ -14,7 +14,8 @@ bool dyn_has_trait(const Item *trait, TypeList args);
 const Type *associated_type(const Item *member, TypeList args);
 
 static inline bool type_is_callable(const Type *type) {
-    return type->kind == TYPE_FN_DEF || type->kind == TYPE_FN_PTR || type->kind == TYPE_CLOSURE || type->kind == TYPE_ASYNC_CLOSURE;
+    return type->kind == TYPE_FN_DEF || type->kind == TYPE_FN_PTR || type->kind == TYPE_CLOSURE ||
+           type->kind == TYPE_ASYNC_CLOSURE;
 }
 
 /* rustc writes a closure's kind as the integer type of this many bits. */

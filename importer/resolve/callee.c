@@ -23,7 +23,8 @@ static Instance *builtin_method(const Item *method, TypeList args) {
     if (!*name) return NULL;
     if (trait_call_kind(trait) && type_is_callable(self)) return call_of(trait_call_kind(trait), args);
     if (strcmp(name, "fn_ptr_trait") == 0) return instance_of(INSTANCE_POINTER_ADDRESS, NULL, args);
-    if (strcmp(name, "clone") == 0 && (type_is_callable(self) || self->kind == TYPE_TUPLE || self->kind == TYPE_PATTERN))
+    if (strcmp(name, "clone") == 0 &&
+        (type_is_callable(self) || self->kind == TYPE_TUPLE || self->kind == TYPE_PATTERN))
         return method->has_body ? instance_of(INSTANCE_ITEM, method, args) : instance_of(INSTANCE_CLONE, NULL, args);
     bool resumes = self->kind == TYPE_COROUTINE && builtin_trait(trait, trait_args) == HOLDS;
     return resumes ? closure_instance(self) : NULL;
@@ -34,7 +35,8 @@ static Instance *find_callee(const Item *item, TypeList args) {
     if (item->is_intrinsic) return instance_of(INSTANCE_INTRINSIC, item, args);
     if (item->is_foreign) {
         const Item *defined = item_exporting(item_symbol(item));
-        return defined && defined->kind == ITEM_FUNCTION ? instance_of(INSTANCE_ITEM, defined, args) : instance_of(INSTANCE_FOREIGN, item, args);
+        return defined && defined->kind == ITEM_FUNCTION ? instance_of(INSTANCE_ITEM, defined, args)
+                                                         : instance_of(INSTANCE_FOREIGN, item, args);
     }
     if (item == lang_item("drop_in_place")) return instance_of(INSTANCE_DROP_GLUE, NULL, args);
     if (item->parent->kind != ITEM_TRAIT) return instance_of(INSTANCE_ITEM, item, args);

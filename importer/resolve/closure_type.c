@@ -11,7 +11,9 @@ static uint64_t parent_key(const Item *closure, TypeList args) {
     return type_tuple(type_list_head(args, count < args.count ? count : args.count))->id;
 }
 
-void remember_closure(const Type *closure) { map_put(&known_closures, closure->item, parent_key(closure->item, closure->args), closure); }
+void remember_closure(const Type *closure) {
+    map_put(&known_closures, closure->item, parent_key(closure->item, closure->args), closure);
+}
 
 static const Type *hidden_argument(Scope *scope, Syntax *closure, const char *name) {
     if (!closure->parts.count) {
@@ -24,7 +26,7 @@ static const Type *hidden_argument(Scope *scope, Syntax *closure, const char *na
             vec_push(&closure->parts, part);
         }
     }
-    vec_each(part, &closure->parts) {
+    vec_each (part, &closure->parts) {
         if (!text_is((*part)->name, name)) continue;
         if (!(*part)->self) (*part)->self = parse_type(&(Cursor){(*part)->text.start, scope->section, true, 0});
         return resolve_type(scope, (*part)->self);
@@ -33,7 +35,8 @@ static const Type *hidden_argument(Scope *scope, Syntax *closure, const char *na
 }
 
 static bool is_signature(const Type *type, uint32_t least_count) {
-    return type && type->kind == TYPE_FN_PTR && type->args.count >= least_count && type->args.items[type->args.count - 2]->kind == TYPE_TUPLE;
+    return type && type->kind == TYPE_FN_PTR && type->args.count >= least_count &&
+           type->args.items[type->args.count - 2]->kind == TYPE_TUPLE;
 }
 
 static const Type *read_suffix(Scope *scope, Syntax *syntax, ItemUse closure, const Type *coroutine_kind) {
@@ -53,15 +56,19 @@ static const Type *read_suffix(Scope *scope, Syntax *syntax, ItemUse closure, co
         vec_push(&args, hidden_argument(scope, syntax, "return_ty"));
     }
     vec_push(&args, hidden_argument(scope, syntax, "upvar_tys"));
-    vec_each(argument, &args) {
+    vec_each (argument, &args) {
         if (!*argument)
-            scope_error(scope, syntax, "the type of `%s` is incomplete\nhelp: it needs `closure_kind_ty=`, `closure_sig_as_fn_ptr_ty=` and `upvar_tys=`", item_path(closure.item));
+            scope_error(scope, syntax,
+                        "the type of `%s` is incomplete\nhelp: it needs `closure_kind_ty=`, "
+                        "`closure_sig_as_fn_ptr_ty=` and `upvar_tys=`",
+                        item_path(closure.item));
     }
     return type_of_item(type_kind, closure.item, type_list(args));
 }
 
 static const Type *type_from_header(Scope *scope, const Syntax *syntax, ItemUse closure) {
-    if (closure.item->crate->text->is_stock) scope_error(scope, syntax, "the dump does not say what `%s` captures", item_path(closure.item));
+    if (closure.item->crate->text->is_stock)
+        scope_error(scope, syntax, "the dump does not say what `%s` captures", item_path(closure.item));
     const Type *self = header_type(closure.item, closure.args, 1);
     while (self->item != closure.item && self->args.count) self = self->args.items[0];
     return self;
@@ -70,11 +77,13 @@ static const Type *type_from_header(Scope *scope, const Syntax *syntax, ItemUse 
 const Type *printed_closure(Scope *scope, Syntax *syntax) {
     if (!syntax->self) return spanned_closure(scope, syntax);
     ItemUse closure = printed_path(scope, syntax->self, VALUE_NAMES);
-    if (closure.item->kind != ITEM_CLOSURE) scope_error(scope, syntax, "`%s` is not a closure", item_path(closure.item));
+    if (closure.item->kind != ITEM_CLOSURE)
+        scope_error(scope, syntax, "`%s` is not a closure", item_path(closure.item));
     /* The future of an async closure has a second body, for when the call consumes the closure. */
     const SyntaxList *kinds = &vec_last(&syntax->self->segments).args;
     const Type *coroutine_kind = kinds->count ? resolve_type(scope, kinds->items[0]) : type_unit();
-    const Item *by_move = coroutine_kind->bits == CALL_ONCE ? item_numbered(closure.item->parent, SEGMENT_SYNTHETIC, 0) : NULL;
+    const Item *by_move =
+        coroutine_kind->bits == CALL_ONCE ? item_numbered(closure.item->parent, SEGMENT_SYNTHETIC, 0) : NULL;
     if (by_move) closure.item = by_move;
 
     const Type *type = map_get(&known_closures, closure.item, parent_key(closure.item, closure.args));

@@ -14,7 +14,8 @@ static bool expands_earlier(const Item *a, const Item *b) {
 
 static const Item *outermost_closure_block(const Item *item) {
     const Item *block = NULL;
-    for (item = item->parent; item->kind == ITEM_BLOCK && item_has(item, IS_IN_CLOSURE); item = item->parent) block = item;
+    for (item = item->parent; item->kind == ITEM_BLOCK && item_has(item, IS_IN_CLOSURE); item = item->parent)
+        block = item;
     return block;
 }
 
@@ -28,24 +29,27 @@ static bool body_mentions(const Item *closure, const char *text) {
 static Items declared_by_closure(const Items *rivals, const Item *closure) {
     while (item_kind_is_anonymous(closure->parent->kind)) closure = closure->parent;
     Items blocks = {0}, own = {0}, closures = item_children(closure->parent, closure->kind);
-    vec_each(rival, rivals) {
+    vec_each (rival, rivals) {
         const Item *block = outermost_closure_block(*rival);
         if (!blocks.count || vec_last(&blocks) != block) vec_push(&blocks, block);
     }
     uint32_t position = 0, mentions = 0;
-    vec_each(other, &closures) {
+    vec_each (other, &closures) {
         if (*other == closure) position = mentions;
-        mentions += *other == closure || body_mentions(*other, format("#%u}::%s", item_record(*other)->number, rivals->items[0]->name));
+        mentions += *other == closure ||
+                    body_mentions(*other, format("#%u}::%s", item_record(*other)->number, rivals->items[0]->name));
     }
     if (blocks.count == 1) return *rivals;
-    vec_each(rival, rivals) if (mentions == blocks.count && outermost_closure_block(*rival) == blocks.items[position]) vec_push(&own, *rival);
+    vec_each (rival, rivals)
+        if (mentions == blocks.count && outermost_closure_block(*rival) == blocks.items[position])
+            vec_push(&own, *rival);
     return own;
 }
 
 /* Items of one name in one body are numbered in the order of macro expansion. `closure` is the one on the path. */
 static const Item *pick_numbered(const Items *candidates, const Segment *segment, const Item *closure) {
     Items rivals = {0};
-    vec_each(candidate, candidates) {
+    vec_each (candidate, candidates) {
         const ItemRecord *record = item_record(*candidate);
         const Item *owner = crate_item((*candidate)->crate, record->owner);
         bool is_known = record->flags & IS_NUMBERED;
@@ -54,13 +58,15 @@ static const Item *pick_numbered(const Items *candidates, const Segment *segment
         if (is_known || item_has(*candidate, IS_IN_CLOSURE) == (closure != NULL)) vec_push(&rivals, *candidate);
     }
     if (closure && rivals.count > 1) rivals = declared_by_closure(&rivals, closure);
-    vec_each(rival, &rivals) {
+    vec_each (rival, &rivals) {
         uint32_t rank = 0;
-        vec_each(other, &rivals) rank += expands_earlier(*other, *rival);
+        vec_each (other, &rivals) rank += expands_earlier(*other, *rival);
         if (rank == segment->number && !item_has(*rival, IS_NUMBERED)) return *rival;
     }
-    fatal_at(item_location(item_body_root(crate_item(candidates->items[0]->crate, item_record(candidates->items[0])->owner))),
-             "cannot tell which of the items named `%s` is meant\nhelp: give them different names", item_path(candidates->items[0]));
+    fatal_at(item_location(
+                 item_body_root(crate_item(candidates->items[0]->crate, item_record(candidates->items[0])->owner))),
+             "cannot tell which of the items named `%s` is meant\nhelp: give them different names",
+             item_path(candidates->items[0]));
 }
 
 static const Item *defined_inside(const Item *container, const Segment *segment, Namespace space) {
@@ -68,7 +74,7 @@ static const Item *defined_inside(const Item *container, const Segment *segment,
     Items candidates = {0};
     for (KeyKind kind = KEY_CHILD; kind <= KEY_NESTED && !only; kind += KEY_NESTED - KEY_CHILD) {
         TableRun run = table_find(&named->crate->names, name_key(kind, named->number, segment->name));
-        vec_each(entry, &run) {
+        vec_each (entry, &run) {
             const Item *item = crate_item(named->crate, entry->value);
             if (item->kind == ITEM_EXTERN_CRATE) item = import_target(item, space);
             if (!item || !item_is_in(item, space)) continue;
@@ -82,35 +88,43 @@ static const Item *defined_inside(const Item *container, const Segment *segment,
 /* A function or constant that is exported under another name is printed there with its own. */
 static const Item *renamed_inside(const Item *module, Text name) {
     Items imports = item_children(module, ITEM_USE), globs = item_children(module, ITEM_GLOB);
-    vec_each(glob, &globs) {
+    vec_each (glob, &globs) {
         const Item *source = item_has(*glob, IS_PUBLIC) ? import_target(*glob, TYPE_NAMES) : NULL;
         Items more = source ? item_children(source, ITEM_USE) : (Items){0};
-        vec_each(import, &more) vec_push(&imports, *import);
+        vec_each (import, &more) vec_push(&imports, *import);
     }
-    vec_each(import, &imports) {
+    vec_each (import, &imports) {
         const Item *target = item_has(*import, IS_RENAMED) ? import_target(*import, VALUE_NAMES) : NULL;
         if (target && text_is(name, target->name)) return target;
     }
     return NULL;
 }
 
-static const Item *visible_inside(const Item *container, const Segment *segment, Namespace space, bool follows_imports) {
+static const Item *visible_inside(const Item *container, const Segment *segment, Namespace space,
+                                  bool follows_imports) {
     const Item *item = defined_inside(container, segment, space);
     if (item || !follows_imports || container->kind != ITEM_MODULE) return item;
     item = lookup_inside(container, segment->name, space);
-    return item || space != VALUE_NAMES || !item_has(container, IS_PUBLIC) ? item : renamed_inside(container, segment->name);
+    return item || space != VALUE_NAMES || !item_has(container, IS_PUBLIC) ? item
+                                                                           : renamed_inside(container, segment->name);
 }
 
-static Found find_from(const Item *container, const Syntax *path, uint32_t first, Namespace space, bool follows_imports) {
+static Found find_from(const Item *container, const Syntax *path, uint32_t first, Namespace space,
+                       bool follows_imports) {
     for (; container && first < path->segments.count && path->segments.items[first].kind != SEGMENT_NAME; first++) {
-        const Item *inner = item_numbered(container, path->segments.items[first].kind, path->segments.items[first].number);
+        const Item *inner =
+            item_numbered(container, path->segments.items[first].kind, path->segments.items[first].number);
         if (inner) container = inner;
     }
     if (!container || first >= path->segments.count) return (Found){0};
     bool is_last = first + 1 == path->segments.count, goes_on = name_follows(path, first);
     for (unsigned attempt = 0; attempt < (is_last ? 1 : 2); attempt++) {
         bool is_body = !is_last && (path->segments.items[first + 1].kind != SEGMENT_NAME) == !attempt;
-        const Item *item = visible_inside(container, &path->segments.items[first], is_last ? space : is_body ? VALUE_NAMES : TYPE_NAMES, follows_imports);
+        const Item *item = visible_inside(container, &path->segments.items[first],
+                                          is_last   ? space
+                                          : is_body ? VALUE_NAMES
+                                                    : TYPE_NAMES,
+                                          follows_imports);
         if (!item) continue;
         if (!goes_on || (item->kind >= ITEM_STRUCT && item->kind <= ITEM_TRAIT)) return (Found){item, first};
         Found inner = find_from(item, path, first + 1, space, follows_imports || item->crate != container->crate);

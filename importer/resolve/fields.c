@@ -78,9 +78,10 @@ static TypeList find_fields(const Type *type, uint32_t variant) {
     Types types = {0};
     if (type->kind == TYPE_COROUTINE) {
         const CoroutineStates *coroutine = coroutine_states(type);
-        vec_each(saved, &coroutine->states.items[variant].saved) vec_push(&types, coroutine->saved_types.items[*saved]);
+        vec_each (saved, &coroutine->states.items[variant].saved)
+            vec_push(&types, coroutine->saved_types.items[*saved]);
     } else {
-        vec_each(field, children(type_variant_item(type, variant), ITEM_FIELD))
+        vec_each (field, children(type_variant_item(type, variant), ITEM_FIELD))
             vec_push(&types, concretize(declared_type(*field), type->args));
     }
     return type_list(types);
@@ -89,7 +90,8 @@ static TypeList find_fields(const Type *type, uint32_t variant) {
 TypeList type_fields(const Type *type, uint32_t variant) {
     static Map known;
     if (type->kind == TYPE_TUPLE) return type->args;
-    if (type->kind == TYPE_CLOSURE || type->kind == TYPE_ASYNC_CLOSURE || (type->kind == TYPE_COROUTINE && variant == WHOLE_COROUTINE))
+    if (type->kind == TYPE_CLOSURE || type->kind == TYPE_ASYNC_CLOSURE ||
+        (type->kind == TYPE_COROUTINE && variant == WHOLE_COROUTINE))
         return closure_upvar_types(type);
     if (type->kind != TYPE_ADT && type->kind != TYPE_COROUTINE) return (TypeList){0};
     const TypeList *fields = map_get(&known, type, variant);
@@ -105,7 +107,8 @@ static const Item *written_discriminant(const Item *variant) {
 }
 
 bool enum_has_explicit_discriminants(const Item *item) {
-    vec_each(variant, children(item, ITEM_VARIANT)) if (written_discriminant(*variant)) return true;
+    vec_each (variant, children(item, ITEM_VARIANT))
+        if (written_discriminant(*variant)) return true;
     return false;
 }
 
@@ -125,9 +128,12 @@ static uint128 evaluate_discriminant(const Item *constant) {
         if (stops_at(&cursor, ",}")) return is_negative ? -value : value;
     }
     if (!record->number)
-        fatal_at(item_location(constant->parent), "the dump has no body for the discriminant of `%s`\nhelp: write it as a plain number",
+        fatal_at(item_location(constant->parent),
+                 "the dump has no body for the discriminant of `%s`\nhelp: write it as a plain number",
                  item_path(constant->parent));
-    return evaluate_constant(instance_intern((Instance){INSTANCE_ITEM, crate_item(constant->crate, record->number), .slot = 0}))->bits;
+    return evaluate_constant(
+               instance_intern((Instance){INSTANCE_ITEM, crate_item(constant->crate, record->number), .slot = 0}))
+        ->bits;
 }
 
 uint128 type_discriminant(const Type *type, uint32_t variant) {
@@ -135,7 +141,8 @@ uint128 type_discriminant(const Type *type, uint32_t variant) {
     if (!is_enum(type)) return variant;
     uint32_t base = variant;
     const uint128 *value = NULL;
-    while (!(value = map_get(&known, type->item, base)) && base && !written_discriminant(type_variant_item(type, base))) base--;
+    while (!(value = map_get(&known, type->item, base)) && base && !written_discriminant(type_variant_item(type, base)))
+        base--;
     const Item *written = value ? NULL : written_discriminant(type_variant_item(type, base));
     uint128 first = value ? *value : written ? evaluate_discriminant(written) : 0;
     unsigned width = type_discriminant_type(type)->bits;
@@ -150,7 +157,8 @@ static const Item *last_field(const Item *structure) {
 }
 
 static _Noreturn void refuse_endless(const Item *structure) {
-    fatal_at(item_location(structure), "`%s` holds itself, and so has no size\nhelp: put the inner one behind a pointer", item_path(structure));
+    fatal_at(item_location(structure),
+             "`%s` holds itself, and so has no size\nhelp: put the inner one behind a pointer", item_path(structure));
 }
 
 /* Stops at a parameter or associated type. Reads no field but the last, whose constants stay unevaluated. */
@@ -167,7 +175,9 @@ static const Type *declared_tail(const Type *type) {
     }
 }
 
-static bool is_unsized_kind(TypeKind kind) { return kind == TYPE_STR || kind == TYPE_SLICE || kind == TYPE_DYN || kind == TYPE_FOREIGN; }
+static bool is_unsized_kind(TypeKind kind) {
+    return kind == TYPE_STR || kind == TYPE_SLICE || kind == TYPE_DYN || kind == TYPE_FOREIGN;
+}
 
 const Type *type_tail(const Type *type) {
     static Map known;
@@ -184,7 +194,8 @@ const Type *type_tail(const Type *type) {
 bool type_is_sized(const Type *type) { return !is_unsized_kind(type_tail(type)->kind); }
 
 static bool bounds_relax_size(const SyntaxList *bounds) {
-    vec_each(bound, bounds) if ((*bound)->is_optional) return true;
+    vec_each (bound, bounds)
+        if ((*bound)->is_optional) return true;
     return false;
 }
 
@@ -193,9 +204,12 @@ bool item_tail_may_be_unsized(const Item *structure) {
     const Type *tail = declared_tail(declared_type(last_field(structure)));
     if (tail->kind != TYPE_PARAMETER && tail->kind != TYPE_PROJECTION) return is_unsized_kind(tail->kind);
     if (tail->kind == TYPE_PROJECTION && !bounds_relax_size(&declaration_of(tail->item)->bounds)) return false;
-    vec_each(predicate, predicates_of(structure)) {
-        ItemUses implied = predicate->value || predicate->subject.args.items[0] != tail ? (ItemUses){0} : trait_ancestry(predicate->subject.item, predicate->subject.args);
-        vec_each(trait, &implied) if (trait->item == lang_item("sized")) return false;
+    vec_each (predicate, predicates_of(structure)) {
+        ItemUses implied = predicate->value || predicate->subject.args.items[0] != tail
+                               ? (ItemUses){0}
+                               : trait_ancestry(predicate->subject.item, predicate->subject.args);
+        vec_each (trait, &implied)
+            if (trait->item == lang_item("sized")) return false;
     }
     return true;
 }

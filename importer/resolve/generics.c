@@ -25,7 +25,8 @@ const Generics *generics_of(const Item *item) {
     if (item->parent && (item->parent->kind == ITEM_IMPL || item->parent->kind == ITEM_TRAIT))
         generics->parent = generics_of(item->parent);
     generics->syntax = item->kind == ITEM_FUNCTION ? parse_item(item, true) : declaration_of(item);
-    generics->first_own = generics->parent ? generics->parent->count : item->kind == ITEM_TRAIT || item->kind == ITEM_TRAIT_ALIAS;
+    generics->first_own =
+        generics->parent ? generics->parent->count : item->kind == ITEM_TRAIT || item->kind == ITEM_TRAIT_ALIAS;
     generics->count = generics->first_own + generics->syntax->parameters.count;
     map_put(&known, item, 0, generics);
     return generics;
@@ -47,7 +48,8 @@ TypeList identity_arguments(const Item *item) {
 const Type *declared_type(const Item *item) {
     Syntax *type = declaration_of(item)->type;
     if (!type)
-        fatal("`%s` is declared without a type\nhelp: give it one in the declarations, or compile its source", item_path(item));
+        fatal("`%s` is declared without a type\nhelp: give it one in the declarations, or compile its source",
+              item_path(item));
     return source_type(item, type);
 }
 
@@ -58,7 +60,8 @@ const ImplHeader *impl_header(const Item *impl) {
     const Declaration *declaration = declaration_of(impl);
     Scope scope = source_scope(impl);
     const Type *self = declared_type(impl);
-    ItemUse trait = declaration->trait ? resolve_bound(&scope, declaration->trait, self) : (ItemUse){NULL, type_tuple(TYPE_LIST(self))->args};
+    ItemUse trait = declaration->trait ? resolve_bound(&scope, declaration->trait, self)
+                                       : (ItemUse){NULL, type_tuple(TYPE_LIST(self))->args};
     header = NEW(ImplHeader);
     *header = (ImplHeader){trait.item, trait.args, declaration->is_negative};
     map_put(&known, impl, 0, header);
@@ -67,25 +70,26 @@ const ImplHeader *impl_header(const Item *impl) {
 
 void add_predicates(Predicates *predicates, const Item *scope_item, const Type *subject, const SyntaxList *bounds) {
     Scope scope = source_scope(scope_item);
-    vec_each(bound, bounds) {
+    vec_each (bound, bounds) {
         if ((*bound)->kind != SYNTAX_PATH || (*bound)->is_optional) continue;
         ItemUse trait = resolve_bound(&scope, *bound, subject);
         vec_push(predicates, (Predicate){trait, NULL});
-        vec_each(argument, &vec_last(&(*bound)->segments).args) {
+        vec_each (argument, &vec_last(&(*bound)->segments).args) {
             Syntax *binding = *argument;
             if (binding->kind != SYNTAX_BINDING && binding->kind != SYNTAX_CONSTRAINT) continue;
             ItemUse member = resolve_associated(&scope, trait, &binding->segments.items[0], binding);
             if (binding->kind == SYNTAX_BINDING)
                 vec_push(predicates, (Predicate){member, resolve_type(&scope, binding->parts.items[0])});
             else
-                add_predicates(predicates, scope_item, type_of_item(TYPE_PROJECTION, member.item, member.args), &binding->parts);
+                add_predicates(predicates, scope_item, type_of_item(TYPE_PROJECTION, member.item, member.args),
+                               &binding->parts);
         }
     }
 }
 
 static bool relaxes_sized(const Item *item, const Clause *clause) {
     Scope scope = source_scope(item);
-    vec_each(bound, &clause->bounds) {
+    vec_each (bound, &clause->bounds) {
         if ((*bound)->kind != SYNTAX_PATH) continue;
         const char *name = lang_name(bound_trait(&scope, *bound));
         if ((*bound)->is_optional || strcmp(name, "meta_sized") == 0 || strcmp(name, "pointee_sized") == 0) return true;
@@ -100,7 +104,7 @@ const Predicates *predicates_of(const Item *item) {
     predicates = NEW(Predicates);
     const Generics *generics = generics_of(item);
     bool *may_be_unsized = NEW_ARRAY(bool, generics->count);
-    vec_each(clause, &declaration_of(item)->clauses) {
+    vec_each (clause, &declaration_of(item)->clauses) {
         const Type *subject = source_type(item, clause->subject);
         add_predicates(predicates, item, subject, &clause->bounds);
         if (subject->kind == TYPE_PARAMETER && relaxes_sized(item, clause)) may_be_unsized[subject->value] = true;
@@ -114,14 +118,15 @@ const Predicates *predicates_of(const Item *item) {
 }
 
 static void add_trait_bounds(SyntaxList *traits, const SyntaxList *bounds) {
-    vec_each(bound, bounds) if ((*bound)->kind == SYNTAX_PATH && !(*bound)->is_optional) vec_push(traits, *bound);
+    vec_each (bound, bounds)
+        if ((*bound)->kind == SYNTAX_PATH && !(*bound)->is_optional) vec_push(traits, *bound);
 }
 
 SyntaxList supertrait_bounds(const Item *trait) {
     const Declaration *declaration = declaration_of(trait);
     SyntaxList bounds = {0};
     add_trait_bounds(&bounds, &declaration->bounds);
-    vec_each(clause, &declaration->clauses) {
+    vec_each (clause, &declaration->clauses) {
         if (syntax_is_name(clause->subject) && text_is(clause->subject->segments.items[0].name, "Self"))
             add_trait_bounds(&bounds, &clause->bounds);
     }
@@ -130,8 +135,9 @@ SyntaxList supertrait_bounds(const Item *trait) {
 
 const Item *member_named(const Item *owner, Text name, bool is_type) {
     TableRun run = table_find(&owner->crate->names, name_key(KEY_CHILD, owner->number, name));
-    vec_each(entry, &run) {
-        if ((owner->crate->records[entry->value].kind == ITEM_ALIAS) == is_type) return crate_item(owner->crate, entry->value);
+    vec_each (entry, &run) {
+        if ((owner->crate->records[entry->value].kind == ITEM_ALIAS) == is_type)
+            return crate_item(owner->crate, entry->value);
     }
     return NULL;
 }

@@ -47,16 +47,19 @@ void index_impls(Crate *crate) {
         const Type *self = header->args.items[0];
         uint32_t prints = fingerprints(header->args);
         if (header->trait) vec_push(&entries, (TableEntry){trait_key(header->trait, type_head(self)), i, prints});
-        for (uint32_t member = record->first_child; member && !header->trait; member = crate->records[member].next_sibling)
-            vec_push(&entries, (TableEntry){inherent_key(self, text_of(crate->strings + crate->records[member].name)), member, prints});
+        for (uint32_t member = record->first_child; member && !header->trait;
+             member = crate->records[member].next_sibling)
+            vec_push(&entries, (TableEntry){inherent_key(self, text_of(crate->strings + crate->records[member].name)),
+                                            member, prints});
     }
     crate->impls = table_build(entries);
 }
 
 static void add_found(Items *found, uint64_t key, uint32_t prints) {
-    vec_each(crate, &loaded_crates) {
+    vec_each (crate, &loaded_crates) {
         TableRun run = table_find(&(*crate)->impls, key);
-        vec_each(entry, &run) if (may_fit(entry->detail, prints)) vec_push(found, crate_item(*crate, entry->value));
+        vec_each (entry, &run)
+            if (may_fit(entry->detail, prints)) vec_push(found, crate_item(*crate, entry->value));
     }
 }
 
@@ -70,7 +73,8 @@ Items impl_candidates(const Item *trait, TypeList args) {
 }
 
 bool has_impl_for_kind(const Item *trait, const Type *type) {
-    vec_each(crate, &loaded_crates) if (table_find(&(*crate)->impls, trait_key(trait, type_head(type))).count) return true;
+    vec_each (crate, &loaded_crates)
+        if (table_find(&(*crate)->impls, trait_key(trait, type_head(type))).count) return true;
     return false;
 }
 

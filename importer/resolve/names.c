@@ -55,7 +55,7 @@ static Binding remembered(const Item *subject, Text name, Namespace space,
 }
 
 static const Item *dependency_named(Crate *crate, Text name) {
-    vec_each(dependency, &crate->text->dependencies) {
+    vec_each (dependency, &crate->text->dependencies) {
         if (text_is(name, dependency->extern_name)) return crate_root(crate_of_text(dependency->crate));
     }
     return NULL;
@@ -64,7 +64,8 @@ static const Item *dependency_named(Crate *crate, Text name) {
 /* A macro's `$crate` prints as the real name of a crate, which need not be a direct dependency. */
 static const Item *extern_prelude(Crate *crate, Text name) {
     Items declared = crate_find(crate, name_key(KEY_CHILD, 0, name));
-    vec_each(item, &declared) if ((*item)->kind == ITEM_EXTERN_CRATE) return import_target(*item, TYPE_NAMES);
+    vec_each (item, &declared)
+        if ((*item)->kind == ITEM_EXTERN_CRATE) return import_target(*item, TYPE_NAMES);
     const Item *root = dependency_named(crate, name);
     return root || !crate_named(name) ? root : crate_root(crate_named(name));
 }
@@ -74,7 +75,8 @@ static const Item *first_segment(const Item *scope, Text name, bool is_global, N
     if (text_is(name, "self")) return module_around(scope);
     if (text_is(name, "super")) return lookup_inside(module_around(scope), name, space);
     if (!is_global) return lookup_around(scope, name, space);
-    const Item *item = scope->crate->text->edition == 2015 ? lookup_inside(crate_root(scope->crate), name, space) : NULL;
+    const Item *item =
+        scope->crate->text->edition == 2015 ? lookup_inside(crate_root(scope->crate), name, space) : NULL;
     return item || space != TYPE_NAMES ? item : extern_prelude(scope->crate, name);
 }
 
@@ -82,7 +84,8 @@ static Binding search_import(const Item *import, Text unused, Namespace space) {
     (void)unused;
     const char *path = import->crate->strings + item_record(import)->start;
     if (import->kind == ITEM_EXTERN_CRATE) {
-        const Item *root = strcmp(path, "self") == 0 ? crate_root(import->crate) : dependency_named(import->crate, text_of(path));
+        const Item *root =
+            strcmp(path, "self") == 0 ? crate_root(import->crate) : dependency_named(import->crate, text_of(path));
         return (Binding){.item = space == TYPE_NAMES ? root : NULL};
     }
     bool is_global = starts_with(path, "::") || import->crate->text->edition == 2015;
@@ -106,7 +109,7 @@ static Binding binding_inside(const Item *container, Text name, Namespace space)
 static Binding search_globs(const Item *container, Text name, Namespace space) {
     Items globs = crate_find(container->crate, name_key(KEY_GLOB, container->number, (Text){0}));
     Binding best = {0};
-    vec_each(glob, &globs) {
+    vec_each (glob, &globs) {
         const Item *source = item_has(*glob, IS_PRELUDE) ? NULL : import_target(*glob, TYPE_NAMES);
         Binding found = source ? binding_inside(source, name, space) : (Binding){0};
         if (!found.item || !is_within(container, found.visible_in)) continue;
@@ -121,7 +124,7 @@ static Binding search_globs(const Item *container, Text name, Namespace space) {
 static Binding binding_inside(const Item *container, Text name, Namespace space) {
     Items named = crate_find(container->crate, name_key(KEY_CHILD, container->number, name));
     Binding found = {0};
-    vec_each(child, &named) {
+    vec_each (child, &named) {
         bool is_import = (*child)->kind == ITEM_USE || (*child)->kind == ITEM_EXTERN_CRATE;
         const Item *item = is_import ? import_target(*child, space) : item_is_in(*child, space) ? *child : NULL;
         if (item && found.item && item != found.item)
@@ -140,7 +143,7 @@ const Item *lookup_inside(const Item *container, Text name, Namespace space) {
 
 static const Item *standard_prelude(Crate *crate, Text name, Namespace space) {
     Items globs = crate_find(crate, name_key(KEY_GLOB, 0, (Text){0}));
-    vec_each(glob, &globs) {
+    vec_each (glob, &globs) {
         const Item *prelude = item_has(*glob, IS_PRELUDE) ? import_target(*glob, TYPE_NAMES) : NULL;
         if (prelude) return lookup_inside(prelude, name, space);
     }

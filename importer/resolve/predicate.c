@@ -24,7 +24,8 @@ static bool predicate_holds(const Predicate *predicate, Match *match, bool check
     match->skipped = false;
     if (!match_type(match, predicate->value, actual)) return false;
     if (!match->skipped || !checks_traits || !match_covers(match, TYPE_LIST(predicate->value))) return true;
-    return is_well_formed(TYPE_LIST(predicate->value), values) && types_alike(concretize(predicate->value, values), actual);
+    return is_well_formed(TYPE_LIST(predicate->value), values) &&
+           types_alike(concretize(predicate->value, values), actual);
 }
 
 /* `F: FnMut(A) -> B` need not come after the clause that determines `A`, so this goes round until nothing is left. */
@@ -45,7 +46,7 @@ bool satisfy_predicates(const Predicates *predicates, Match *match, bool checks_
 const Predicate *unmet_predicate(const Item *item, TypeList args) {
     Match match = match_new(args.count, true);
     for (uint32_t i = 0; i < args.count; i++) match.values[i] = args.items[i];
-    vec_each(predicate, predicates_of(item)) {
+    vec_each (predicate, predicates_of(item)) {
         if (!match_covers(&match, predicate->subject.args) || predicate_holds(predicate, &match, true)) continue;
         Predicate unmet = {{predicate->subject.item, substitute_all(predicate->subject.args, args)},
                            predicate->value ? substitute(predicate->value, args) : NULL};

@@ -1,5 +1,5 @@
-/* Paths as MIR prints them: `m::f::<A>`, `Type::<A>::f`, `<A as Trait>::f`, `m::<impl Trait for A>::f`, and any of those
- * followed by a closure, a constant, or an item declared in the body. */
+/* Paths as MIR prints them: `m::f::<A>`, `Type::<A>::f`, `<A as Trait>::f`, `m::<impl Trait for A>::f`, and any of
+ * those followed by a closure, a constant, or an item declared in the body. */
 #include "importer/resolve/builtin.h"
 #include "importer/resolve/impls.h"
 #include "importer/resolve/signature.h"
@@ -28,13 +28,15 @@ static bool equal_but_for_spaces(Text a, Text b) {
     for (;; left++, right++) {
         while (left < a.start + a.length && *left <= ' ') left++;
         while (right < b.start + b.length && *right <= ' ') right++;
-        if (left == a.start + a.length || right == b.start + b.length) return left == a.start + a.length && right == b.start + b.length;
+        if (left == a.start + a.length || right == b.start + b.length)
+            return left == a.start + a.length && right == b.start + b.length;
         if (*left != *right) return false;
     }
 }
 
 static void add_distinct(Types *types, const Type *type) {
-    vec_each(old, types) if (*old == type) return;
+    vec_each (old, types)
+        if (*old == type) return;
     vec_push(types, type);
 }
 
@@ -44,7 +46,8 @@ static Types impl_trait_arguments(const Scope *scope, Text name) {
     Types types = {0};
     for (uint32_t i = generics->first_own; i < known_parameters(scope); i++) {
         const ParameterSyntax *parameter = generics_parameter(generics, i);
-        if (parameter->impl_trait && (!name.length || equal_but_for_spaces(parameter->name, name))) add_distinct(&types, scope->args.items[i]);
+        if (parameter->impl_trait && (!name.length || equal_but_for_spaces(parameter->name, name)))
+            add_distinct(&types, scope->args.items[i]);
     }
     return types;
 }
@@ -56,7 +59,8 @@ const Type *printed_impl_trait(Scope *scope, const Syntax *type) {
     Cursor position = {text_find(type->text, "/#"), scope->section, true, 0};
     for (; position.at && take(&position, "/#"); position.at = text_find(text_from(type->text, position.at), "/#")) {
         uint32_t index = expect_index(&position);
-        if (position.at == type->text.start + type->text.length && index < known_parameters(scope)) return scope->args.items[index];
+        if (position.at == type->text.start + type->text.length && index < known_parameters(scope))
+            return scope->args.items[index];
     }
     Types types = impl_trait_arguments(scope, type->text);
     if (!types.count) types = impl_trait_arguments(scope, (Text){0});
@@ -81,7 +85,8 @@ static Owner last_impl_segment(Scope *scope, const Syntax *path) {
     return (Owner){path->self, path->trait, .member = 0};
 }
 
-static TypeList own_arguments(Scope *scope, const Item *item, TypeList inherited, const Syntax *path, uint32_t segment) {
+static TypeList own_arguments(Scope *scope, const Item *item, TypeList inherited, const Syntax *path,
+                              uint32_t segment) {
     return resolve_arguments(scope, item, inherited, &path->segments.items[segment], path);
 }
 
@@ -89,7 +94,8 @@ static const Type *owner_type(Scope *scope, const Owner *owner, const Syntax *pa
     if (owner->self) return resolve_type(scope, owner->self);
     if (!owner->type.item) return type_primitive(path->segments.items[0].name);
     if (owner->type.item->kind > ITEM_UNION) refuse_path(scope, path);
-    return type_of_item(TYPE_ADT, owner->type.item, own_arguments(scope, owner->type.item, (TypeList){0}, path, owner->type.segment));
+    return type_of_item(TYPE_ADT, owner->type.item,
+                        own_arguments(scope, owner->type.item, (TypeList){0}, path, owner->type.segment));
 }
 
 static bool encloses(const Item *outer, const Item *item) {
@@ -119,14 +125,15 @@ static Found find_in_member(Scope *scope, const Owner *owner, const Syntax *path
     if (owner->trait) {
         ItemUse trait = resolve_bound(&prefix, owner->trait, self);
         Items impls = impl_candidates(trait.item, printed = trait.args);
-        vec_each(impl, &impls) if (member_named(*impl, name, false)) vec_push(&members, member_named(*impl, name, false));
+        vec_each (impl, &impls)
+            if (member_named(*impl, name, false)) vec_push(&members, member_named(*impl, name, false));
     } else {
         members = inherent_candidates(self, name);
         printed = type_tuple(TYPE_LIST(self))->args;
     }
     Found best = {0};
     unsigned best_rank = 0, rivals = 0;
-    vec_each(member, &members) {
+    vec_each (member, &members) {
         unsigned fit = prefix_fit((*member)->parent, printed), rank = 2 * fit + encloses(*member, scope->item);
         Found found = fit && rank >= best_rank ? find_inside(*member, path, owner->member + 1, space) : (Found){0};
         if (!found.item) continue;
@@ -135,7 +142,9 @@ static Found find_in_member(Scope *scope, const Owner *owner, const Syntax *path
         best_rank = rank;
     }
     scope->local_uses += members.count > 1;
-    if (rivals) scope_error(scope, path, "several impls declare a `%.*s`\nhelp: move it out of the method", TEXT_ARG(path->text));
+    if (rivals)
+        scope_error(scope, path, "several impls declare a `%.*s`\nhelp: move it out of the method",
+                    TEXT_ARG(path->text));
     return best;
 }
 
@@ -155,7 +164,8 @@ static ItemUse named_use(Scope *scope, Syntax *path, Namespace space, uint32_t *
     Owner owner = last_impl_segment(scope, path);
     Found found = {0};
     if (!owner.self) found = find_definition(scope, path, space);
-    if (!owner.self && (!found.item || found.item->is_foreign) && name_follows(path, 0) && type_primitive(path->segments.items[0].name)) {
+    if (!owner.self && (!found.item || found.item->is_foreign) && name_follows(path, 0) &&
+        type_primitive(path->segments.items[0].name)) {
         owner.member = 1;
         found.item = NULL;
     } else if (!owner.self && !found.item) {
@@ -165,12 +175,14 @@ static ItemUse named_use(Scope *scope, Syntax *path, Namespace space, uint32_t *
         if (found.item) {
             const Item *item = found.item;
             const Item *variant = item->kind == ITEM_ENUM && name_follows(path, found.segment)
-                                      ? member_named(item, path->segments.items[found.segment + 1].name, false) : NULL;
+                                      ? member_named(item, path->segments.items[found.segment + 1].name, false)
+                                      : NULL;
             if (variant && !name_follows(path, found.segment + 1)) item = variant;
             *segment = found.segment + (item == variant);
             if (!name_follows(path, *segment)) {
                 bool has_arguments = item != variant || *segment + 1 == path->segments.count;
-                return (ItemUse){item, has_arguments ? own_arguments(scope, item, (TypeList){0}, path, found.segment) : (TypeList){0}};
+                return (ItemUse){item, has_arguments ? own_arguments(scope, item, (TypeList){0}, path, found.segment)
+                                                     : (TypeList){0}};
             }
             owner = (Owner){.type = found, .member = found.segment + 1};
         }
@@ -193,7 +205,8 @@ static const Item *own_numbered(Scope *scope, const Syntax *path) {
     uint32_t named = path->segments.count - 1;
     while (named && path->segments.items[named].kind != SEGMENT_NAME) named--;
     const Item *root = item_body_root(scope->item);
-    const Item *item = text_is(path->segments.items[named].name, root->name) ? follow_numbered(root, path, named + 1) : NULL;
+    const Item *item =
+        text_is(path->segments.items[named].name, root->name) ? follow_numbered(root, path, named + 1) : NULL;
     if (!item || root->crate->text->is_stock) return NULL;
     if (item->kind != ITEM_CLOSURE) return item->kind == ITEM_PROMOTED || scope->trial ? item : NULL;
     Text header = item_body_header(item);
@@ -220,7 +233,8 @@ ItemUse printed_path(Scope *scope, Syntax *path, Namespace space) {
 
 const Item *printed_trait(Scope *scope, Syntax *path) {
     Owner owner = last_impl_segment(scope, path);
-    Found found = owner.self ? find_in_member(scope, &owner, path, TYPE_NAMES) : find_definition(scope, path, TYPE_NAMES);
+    Found found =
+        owner.self ? find_in_member(scope, &owner, path, TYPE_NAMES) : find_definition(scope, path, TYPE_NAMES);
     while (found.item && name_follows(path, found.segment + 1))
         found = find_in_member(scope, &(Owner){.type = found, .member = found.segment + 1}, path, TYPE_NAMES);
     return found.segment + 1 == path->segments.count ? found.item : NULL;
@@ -230,8 +244,7 @@ static const Type *parameter_named(const Scope *scope, Text name) {
     const Generics *generics = generics_of(scope->item);
     for (uint32_t i = known_parameters(scope); i--;) {
         const ParameterSyntax *parameter = generics_parameter(generics, i);
-        if (parameter ? text_equal(parameter->name, name) : text_is(name, "Self"))
-            return scope->args.items[i];
+        if (parameter ? text_equal(parameter->name, name) : text_is(name, "Self")) return scope->args.items[i];
     }
     return NULL;
 }
@@ -248,10 +261,13 @@ static const Type *bare_name_type(Scope *scope, Syntax *path) {
     const Item *root = path->is_parameter ? NULL : member_named(crate_root(scope->item->crate), name, false);
     if (root && root->kind != ITEM_STRUCT && root->kind != ITEM_ENUM && root->kind != ITEM_UNION) {
         root = lookup_inside(crate_root(scope->item->crate), name, TYPE_NAMES);
-        if (root && (root->kind < ITEM_STRUCT || root->kind > ITEM_UNION || root->parent != crate_root(scope->item->crate))) root = NULL;
+        if (root &&
+            (root->kind < ITEM_STRUCT || root->kind > ITEM_UNION || root->parent != crate_root(scope->item->crate)))
+            root = NULL;
     }
     const Generics *generics = root ? generics_of(root) : NULL;
-    if (root && (generics->syntax->lifetime_count || (generics->count && !generics_parameter(generics, 0)->fallback))) root = NULL;
+    if (root && (generics->syntax->lifetime_count || (generics->count && !generics_parameter(generics, 0)->fallback)))
+        root = NULL;
     Types meanings = {0};
     if (parameter) add_distinct(&meanings, parameter);
     if (root) add_distinct(&meanings, type_of_item(TYPE_ADT, root, own_arguments(scope, root, (TypeList){0}, path, 0)));
@@ -267,7 +283,8 @@ const Type *printed_path_type(Scope *scope, Syntax *path) {
     Segment *last = &vec_last(&path->segments);
     if (last->kind == SEGMENT_SYNTHETIC) last->kind = SEGMENT_OPAQUE; /* as older releases print it */
     ItemUse use = printed_path(scope, path, TYPE_NAMES);
-    if (last->kind == SEGMENT_OPAQUE && use.item->kind == ITEM_FUNCTION) return opaque_result(use.item, use.args, last->number);
+    if (last->kind == SEGMENT_OPAQUE && use.item->kind == ITEM_FUNCTION)
+        return opaque_result(use.item, use.args, last->number);
     switch (use.item->kind) {
     case ITEM_STRUCT:
     case ITEM_ENUM:
@@ -275,7 +292,8 @@ const Type *printed_path_type(Scope *scope, Syntax *path) {
     case ITEM_FOREIGN_TYPE: return type_of_item(TYPE_FOREIGN, use.item, use.args);
     case ITEM_ALIAS:
         if (use.item->parent->kind != ITEM_TRAIT) return concretize(declared_type(use.item), use.args);
-        return scope->kind == IN_PREFIX ? type_of_item(TYPE_PROJECTION, use.item, use.args) : associated_type(use.item, use.args);
+        return scope->kind == IN_PREFIX ? type_of_item(TYPE_PROJECTION, use.item, use.args)
+                                        : associated_type(use.item, use.args);
     default: scope_error(scope, path, "cannot find the type `%.*s`", TEXT_ARG(path->text));
     }
 }

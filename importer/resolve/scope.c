@@ -12,10 +12,11 @@ Scope source_scope(const Item *item) {
 }
 
 static uint32_t refuse_choice(Scope *scope, const Syntax *name, uint32_t count) {
-    scope_error(scope, name,
-                "`%.*s` can mean %u types in `%s`, and MIR prints them alike\nhelp: give each `impl Trait` a named type "
-                "parameter, and no parameter or module the name of a type or crate",
-                TEXT_ARG(name->text), count, item_path(scope->item));
+    scope_error(
+        scope, name,
+        "`%.*s` can mean %u types in `%s`, and MIR prints them alike\nhelp: give each `impl Trait` a named type "
+        "parameter, and no parameter or module the name of a type or crate",
+        TEXT_ARG(name->text), count, item_path(scope->item));
 }
 
 Scope mir_scope(const Item *item, TypeList args) {
@@ -86,14 +87,15 @@ static const Type *resolve_argument(Scope *scope, Syntax *syntax, const Item *it
     return resolve_const(scope, syntax, needs_type ? source_type(item, parameter->const_type) : NULL);
 }
 
-TypeList resolve_arguments(Scope *scope, const Item *item, TypeList inherited, const Segment *segment, const Syntax *path) {
+TypeList resolve_arguments(Scope *scope, const Item *item, TypeList inherited, const Segment *segment,
+                           const Syntax *path) {
     const Generics *generics = generics_of(item);
     const Type **args = NEW_ARRAY(const Type *, generics->count);
     uint32_t count = 0;
     if (inherited.count != generics->first_own)
         scope_error(scope, path, "`%.*s` lacks the type that it belongs to", TEXT_ARG(path->text));
     for (; count < inherited.count; count++) args[count] = inherited.items[count];
-    vec_each(argument, &segment->args) {
+    vec_each (argument, &segment->args) {
         if (!is_argument(*argument)) continue;
         if (count == generics->count)
             scope_error(scope, path, "`%s` is given more generic arguments than it is known to have", item_path(item));
@@ -103,7 +105,8 @@ TypeList resolve_arguments(Scope *scope, const Item *item, TypeList inherited, c
     for (; count < generics->count; count++) {
         const ParameterSyntax *parameter = generics_parameter(generics, count);
         if (!parameter->fallback)
-            scope_error(scope, path, "`%s` needs an argument for its parameter `%.*s`\nhelp: give one for each, as in `%s::<..>`",
+            scope_error(scope, path,
+                        "`%s` needs an argument for its parameter `%.*s`\nhelp: give one for each, as in `%s::<..>`",
                         item_path(item), TEXT_ARG(parameter->name), item->name);
         Scope declaring = source_scope(generics->item);
         const Type *fallback = resolve_argument(&declaring, parameter->fallback, generics->item, parameter);
@@ -115,8 +118,8 @@ TypeList resolve_arguments(Scope *scope, const Item *item, TypeList inherited, c
 const Item *bound_trait(Scope *scope, Syntax *bound) {
     uint32_t taken;
     const Item *trait = bound->kind != SYNTAX_PATH || bound->self ? NULL
-                        : scope->kind == IN_SOURCE ? lookup_path(scope->item, bound, TYPE_NAMES, &taken)
-                                                   : printed_trait(scope, bound);
+                        : scope->kind == IN_SOURCE                ? lookup_path(scope->item, bound, TYPE_NAMES, &taken)
+                                                                  : printed_trait(scope, bound);
     if (!trait || (trait->kind != ITEM_TRAIT && trait->kind != ITEM_TRAIT_ALIAS))
         scope_error(scope, bound, "cannot find the trait `%.*s`", TEXT_ARG(bound->text));
     return trait;
@@ -144,23 +147,26 @@ static int compare_dyn_parts(const void *left, const void *right) {
     }
     if (ranks[0] != ranks[1]) return ranks[0] - ranks[1];
     int by_name = strcmp(a->item->name, b->item->name);
-    return by_name ? by_name : (item_identity(a->item) > item_identity(b->item)) - (item_identity(a->item) < item_identity(b->item));
+    return by_name
+               ? by_name
+               : (item_identity(a->item) > item_identity(b->item)) - (item_identity(a->item) < item_identity(b->item));
 }
 
 static const Type *resolve_dyn(Scope *scope, Syntax *syntax) {
     Types parts = {0};
-    vec_each(bound, &syntax->parts) {
+    vec_each (bound, &syntax->parts) {
         if ((*bound)->kind == SYNTAX_LIFETIME) continue;
         ItemUse trait = resolve_bound(scope, *bound, type_simple(TYPE_UNKNOWN));
-        vec_each(argument, &vec_last(&(*bound)->segments).args) {
+        vec_each (argument, &vec_last(&(*bound)->segments).args) {
             if ((*argument)->kind != SYNTAX_BINDING) continue;
             const Item *member = resolve_associated(scope, trait, &(*argument)->segments.items[0], *argument).item;
-            vec_push(&parts, type_of_item(TYPE_BINDING, member, TYPE_LIST(resolve_type(scope, (*argument)->parts.items[0]))));
+            vec_push(&parts,
+                     type_of_item(TYPE_BINDING, member, TYPE_LIST(resolve_type(scope, (*argument)->parts.items[0]))));
         }
         const Type *part = type_intern((Type){TYPE_BOUND, .item = trait.item, .args = type_list_tail(trait.args, 1),
                                               .binder = binder_digest(scope, *bound)});
         bool is_repeated = false;
-        vec_each(earlier, &parts) is_repeated |= *earlier == part;
+        vec_each (earlier, &parts) is_repeated |= *earlier == part;
         if (!is_repeated) vec_push(&parts, part);
     }
     if (!parts.count) scope_error(scope, syntax, "this `dyn` names no trait");
@@ -171,13 +177,15 @@ static const Type *resolve_dyn(Scope *scope, Syntax *syntax) {
 static const Type *resolve_pattern(Scope *scope, Syntax *syntax) {
     const Type *base = resolve_type(scope, syntax->parts.items[0]);
     if (syntax->parts.count == 1) return type_of_item(TYPE_PATTERN, NULL, TYPE_LIST(base));
-    if (!type_is_integer(base) && base->kind != TYPE_CHAR) scope_error(scope, syntax, "only integers and `char` have ranges");
+    if (!type_is_integer(base) && base->kind != TYPE_CHAR)
+        scope_error(scope, syntax, "only integers and `char` have ranges");
     uint128 least = base->kind == TYPE_INT ? (uint128)1 << (base->bits - 1) : 0;
     uint128 most = base->kind == TYPE_CHAR ? LAST_CHARACTER : bits_truncate(least - 1, base->bits);
     Syntax *low = syntax->parts.items[1], *high = syntax->parts.items[2];
     const Type *first = low ? resolve_const(scope, low, base) : type_const(base, least);
     const Type *last = high ? resolve_const(scope, high, base) : type_const(base, most);
-    if (high && syntax->is_exclusive) last = type_const(base, bits_truncate(concretize(last, (TypeList){0})->value - 1, scalar_width(base)));
+    if (high && syntax->is_exclusive)
+        last = type_const(base, bits_truncate(concretize(last, (TypeList){0})->value - 1, scalar_width(base)));
     return type_of_item(TYPE_PATTERN, NULL, TYPE_LIST(base, first, last));
 }
 
@@ -185,10 +193,12 @@ static const Type *resolve_pattern(Scope *scope, Syntax *syntax) {
 static const Type *resolve_branch(Scope *scope, Syntax *syntax, const Type *type) {
     const Type *sequence = type->kind == TYPE_REF ? type_element(type) : type;
     bool has_elements = sequence->kind == TYPE_ARRAY || sequence->kind == TYPE_SLICE;
-    const Type *element = sequence->kind == TYPE_STR ? type_integer(8, false) : has_elements ? type_element(sequence) : NULL;
+    const Type *element = sequence->kind == TYPE_STR ? type_integer(8, false)
+                          : has_elements             ? type_element(sequence)
+                                                     : NULL;
     Types args = {0};
     vec_push(&args, type);
-    vec_each(part, &syntax->parts) vec_push(&args, resolve_const(scope, *part, element));
+    vec_each (part, &syntax->parts) vec_push(&args, resolve_const(scope, *part, element));
     return type_of_item(TYPE_CONST, NULL, type_list(args));
 }
 
@@ -220,7 +230,8 @@ static const Type *resolve_anew(Scope *scope, Syntax *syntax) {
         return printed_closure(scope, syntax);
     case SYNTAX_ARRAY: {
         const Type *element = resolve_type(scope, parts[0]), *length = resolve_const(scope, parts[1], type_usize());
-        if (!length->is_generic && length->kind != TYPE_CONST) scope_error(scope, syntax, "an array's length must be a number");
+        if (!length->is_generic && length->kind != TYPE_CONST)
+            scope_error(scope, syntax, "an array's length must be a number");
         return type_of_item(TYPE_ARRAY, NULL, TYPE_LIST(element, length));
     }
     case SYNTAX_FN_DEF: {

@@ -19,7 +19,7 @@ typedef struct Scope {
     uint32_t id;         /* for `Syntax.meaning_scope` */
     uint32_t local_uses; /* counts the names that could mean something else in another scope */
     uint32_t choice_count;
-    bool forgets; /* no meaning is kept or reused */
+    bool forgets;      /* no meaning is kept or reused */
     bool is_tentative; /* what is found may rest on a wrong choice */
     /* Called for a name that MIR prints alike for `count` types. Returns which is meant, or does not return. */
     uint32_t (*choose)(struct Scope *scope, const Syntax *name, uint32_t count);
@@ -28,7 +28,8 @@ typedef struct Scope {
 
 Scope source_scope(const Item *item);
 Scope mir_scope(const Item *item, TypeList args);
-_Noreturn void scope_error(const Scope *scope, const Syntax *where, const char *pattern, ...) __attribute__((format(printf, 3, 4)));
+_Noreturn void scope_error(const Scope *scope, const Syntax *where, const char *pattern, ...)
+    __attribute__((format(printf, 3, 4)));
 uint32_t scope_choose(Scope *scope, const Syntax *name, uint32_t count);
 
 const Type *resolve_type(Scope *scope, Syntax *syntax);
@@ -37,7 +38,8 @@ const Type *type_function_pointer(TypeList signature, Text abi, bool is_unsafe);
 /* A const argument, whose type is `expected`. */
 const Type *resolve_const(Scope *scope, Syntax *syntax, const Type *expected);
 /* `inherited`, then the item's own arguments from `segment`, with defaults for those left out. */
-TypeList resolve_arguments(Scope *scope, const Item *item, TypeList inherited, const Segment *segment, const Syntax *path);
+TypeList resolve_arguments(Scope *scope, const Item *item, TypeList inherited, const Segment *segment,
+                           const Syntax *path);
 
 const Item *bound_trait(Scope *scope, Syntax *bound);
 ItemUse resolve_bound(Scope *scope, Syntax *bound, const Type *self);

@@ -16,7 +16,9 @@ static bool impl_applies(const Item *impl, TypeList args, bool ignores_binders, 
     for (uint32_t i = 0; i < match.count; i++) is_bound &= match.values[i] != NULL;
     if ((!is_sure || !is_bound) && !satisfy_predicates(predicates_of(impl), &match, !is_sure)) return false;
     for (uint32_t i = 0; i < match.count; i++)
-        if (!match.values[i]) fatal("nothing says what a generic parameter of `%s` is\nhelp: use it in the impl's type or trait", item_path(impl));
+        if (!match.values[i])
+            fatal("nothing says what a generic parameter of `%s` is\nhelp: use it in the impl's type or trait",
+                  item_path(impl));
     *use = (ItemUse){impl, match_values(&match)};
     return !skipped || type_lists_alike(concretize_all(header->args, use->args), args);
 }
@@ -31,11 +33,11 @@ static ItemUses applicable(const Items *impls, TypeList args, bool one_applies) 
     ItemUses found = {0};
     for (unsigned ignores_binders = 0; ignores_binders < 2 && !found.count; ignores_binders++) {
         Items fitting = {0};
-        vec_each(impl, impls) {
+        vec_each (impl, impls) {
             if (header_fits(*impl, args, ignores_binders) && !(ignores_binders && header_fits(*impl, args, false)))
                 vec_push(&fitting, *impl);
         }
-        vec_each(impl, &fitting) {
+        vec_each (impl, &fitting) {
             bool is_sure = one_applies && !found.count && impl == &vec_last(&fitting) && !type_has_binder(args);
             ItemUse use;
             if (impl_applies(*impl, args, ignores_binders, is_sure, &use)) vec_push(&found, use);
@@ -66,7 +68,7 @@ ItemUse select_impl(const Item *trait, TypeList args) {
 ItemUse select_member(const Item *member, TypeList args) {
     uint32_t inherited = generics_of(member)->first_own;
     const ItemUses *impls = applicable_impls(member->parent, type_list_head(args, inherited), true);
-    vec_each(impl, impls) {
+    vec_each (impl, impls) {
         const Item *defined = member_named(impl->item, text_of(member->name), member->kind == ITEM_ALIAS);
         if (!defined) continue;
         Types all = {0};
@@ -79,7 +81,8 @@ ItemUse select_member(const Item *member, TypeList args) {
 
 ItemUse select_inherent(const Type *type, Text name) {
     Items members = inherent_candidates(type, name), impls = {0};
-    vec_each(member, &members) if ((*member)->kind != ITEM_ALIAS) vec_push(&impls, (*member)->parent);
+    vec_each (member, &members)
+        if ((*member)->kind != ITEM_ALIAS) vec_push(&impls, (*member)->parent);
     ItemUses found = applicable(&impls, TYPE_LIST(type), true);
     return found.count ? (ItemUse){member_named(found.items[0].item, name, false), found.items[0].args} : (ItemUse){0};
 }
@@ -104,7 +107,8 @@ bool trait_holds(const Item *trait, TypeList args) {
         return trait_is_auto(trait);
     }
     if (++depth > PROOF_DEPTH_LIMIT)
-        fatal("proving `%s` takes more than %d nested steps\nhelp: look for a where-clause that asks for ever larger types",
+        fatal("proving `%s` takes more than %d nested steps\nhelp: look for a where-clause that asks for ever larger "
+              "types",
               item_path(trait), PROOF_DEPTH_LIMIT);
     uint32_t cycles_before = cycles_met;
     map_put(&known, trait, key, &open);
@@ -120,8 +124,9 @@ bool type_implements(const Type *type, const char *name) {
 }
 
 void refuse_missing_impl(const Item *member, TypeList args) {
-    fatal("no impl gives `%s`\nhelp: %s", item_use_name(member, args),
-          vec_last(&loaded_crates)->text->is_stock
-              ? "a stock dump has no impls; put its source beside it, or make a full dump with `mirc FILE.rs -o FILE.mir`"
-              : "use a type that implements the trait");
+    fatal(
+        "no impl gives `%s`\nhelp: %s", item_use_name(member, args),
+        vec_last(&loaded_crates)->text->is_stock
+            ? "a stock dump has no impls; put its source beside it, or make a full dump with `mirc FILE.rs -o FILE.mir`"
+            : "use a type that implements the trait");
 }

@@ -12,7 +12,8 @@ static BodySyntax *header_of(const Item *item) {
     BodySyntax *header = map_get(&known, item, 0);
     if (!item_record(item)->body)
         fatal("the type of `%s` is not known\nhelp: compile the source, or a full dump of it", item_path(item));
-    if (!header) map_put(&known, item, 0, header = parse_body_signature(body_cursor(item->crate, item_record(item)->body - 1)));
+    if (!header)
+        map_put(&known, item, 0, header = parse_body_signature(body_cursor(item->crate, item_record(item)->body - 1)));
     return header;
 }
 
@@ -24,19 +25,26 @@ static uint32_t note_choice(Scope *scope, const Syntax *name, uint32_t count) {
 
 const Type *header_type(const Item *item, TypeList args, uint32_t local) {
     BodySyntax *header = header_of(item);
-    if (local > header->parameter_count) fatal_at(item_location(item), "`%s` lacks a parameter\nhelp: a closure's first is itself", item_path(item));
+    if (local > header->parameter_count)
+        fatal_at(item_location(item), "`%s` lacks a parameter\nhelp: a closure's first is itself", item_path(item));
     Scope scope = mir_scope(item, args);
     scope.choose = note_choice;
     scope.is_tentative = true;
-    const Type *type = resolve_type(&scope, lazy_type_tree(&header->locals.items[local].type, scope.section, &item->crate->trees));
+    const Type *type =
+        resolve_type(&scope, lazy_type_tree(&header->locals.items[local].type, scope.section, &item->crate->trees));
     if (!scope.choice_count) return type;
     /* The header alone is ambiguous, and the body's data flow decides. */
-    return instance_body(instance_intern((Instance){INSTANCE_ITEM, item, args, .slot = 0}), FOR_RUN_TIME)->locals.items[local].type;
+    return instance_body(instance_intern((Instance){INSTANCE_ITEM, item, args, .slot = 0}), FOR_RUN_TIME)
+        ->locals.items[local]
+        .type;
 }
 
-static bool hides_result(const Item *function) { return declaration_of(function)->opaques.count || item_has(function, IS_ASYNC); }
+static bool hides_result(const Item *function) {
+    return declaration_of(function)->opaques.count || item_has(function, IS_ASYNC);
+}
 
-/* Constants in the signature of a function with a body are not paired with theirs, since its header has their values. */
+/* Constants in the signature of a function with a body are not paired with theirs, since its header has their values.
+ */
 static bool needs_header(const Type *declared) {
     if (declared->kind == TYPE_UNEVALUATED) return declared->item->has_body;
     for (uint32_t i = 0; declared->is_generic && i < declared->args.count; i++)
@@ -74,7 +82,8 @@ static const Type *signature_of(TypeList parameters, const Type *result) {
 
 static const Type *find_signature(const Type *callable) {
     const Item *item = callable->item;
-    if (callable->kind == TYPE_FN_DEF && item->kind == ITEM_FUNCTION) return function_signature((ItemUse){item, callable->args});
+    if (callable->kind == TYPE_FN_DEF && item->kind == ITEM_FUNCTION)
+        return function_signature((ItemUse){item, callable->args});
     if (callable->kind == TYPE_FN_DEF) {
         const Type *built = type_of_item(TYPE_ADT, item->kind == ITEM_VARIANT ? item->parent : item, callable->args);
         return signature_of(type_fields(built, variant_index(item)), built);
@@ -111,9 +120,11 @@ const Type *opaque_result(const Item *method, TypeList args, uint32_t number) {
     Match match = match_new(args.count + opaques->count, true);
     for (uint32_t i = 0; i < args.count; i++) match.values[i] = args.items[i];
     Predicates bounds = {0};
-    for (uint32_t i = 0; i < opaques->count; i++) add_predicates(&bounds, method, type_parameter(args.count + i), &opaques->items[i]->parts);
+    for (uint32_t i = 0; i < opaques->count; i++)
+        add_predicates(&bounds, method, type_parameter(args.count + i), &opaques->items[i]->parts);
     if (number >= opaques->count || !match_type(&match, declared_type(method), result) ||
         !satisfy_predicates(&bounds, &match, false) || !match.values[args.count + number])
-        fatal("cannot tell what the `impl Trait` result of `%s` is\nhelp: return an associated type instead", item_use_name(method, args));
+        fatal("cannot tell what the `impl Trait` result of `%s` is\nhelp: return an associated type instead",
+              item_use_name(method, args));
     return match.values[args.count + number];
 }

@@ -56,9 +56,9 @@ static ItemUse bound_with_member(const Item *item, Text subject_name, const Type
             return (ItemUse){generics->item, identity_arguments(generics->item)};
         if (is_self && declaration->trait && trait_has_type(bound_trait(&scope, declaration->trait), member))
             return resolve_bound(&scope, declaration->trait, subject);
-        vec_each(clause, &declaration->clauses) {
+        vec_each (clause, &declaration->clauses) {
             if (!syntax_is(clause->subject, subject_name)) continue;
-            vec_each(bound, &clause->bounds) {
+            vec_each (bound, &clause->bounds) {
                 if ((*bound)->kind == SYNTAX_PATH && trait_has_type(bound_trait(&scope, *bound), member))
                     return resolve_bound(&scope, *bound, subject);
             }
@@ -78,7 +78,8 @@ static const Type *item_type(Scope *scope, const Item *item, const Segment *segm
     case ITEM_STRUCT:
     case ITEM_ENUM:
     case ITEM_UNION: return type_of_item(TYPE_ADT, item, resolve_arguments(scope, item, (TypeList){0}, segment, path));
-    case ITEM_ALIAS: return substitute(declared_type(item), resolve_arguments(scope, item, (TypeList){0}, segment, path));
+    case ITEM_ALIAS:
+        return substitute(declared_type(item), resolve_arguments(scope, item, (TypeList){0}, segment, path));
     case ITEM_FOREIGN_TYPE: return type_of_item(TYPE_FOREIGN, item, (TypeList){0});
     case ITEM_TRAIT: { /* a trait object of the 2015 edition */
         Syntax *object = new_syntax(SYNTAX_DYN, path->text.start);
@@ -103,17 +104,20 @@ const Type *source_path_type(Scope *scope, Syntax *path) {
     }
     const Type *generic = generic_named(scope, path);
     if (generic && path->segments.count == 1) return generic;
-    if (generic) return projection(scope, path, bound_with_member(scope->item, path->segments.items[0].name, generic, member));
+    if (generic)
+        return projection(scope, path, bound_with_member(scope->item, path->segments.items[0].name, generic, member));
     uint32_t taken;
     const Item *item = lookup_path(scope->item, path, TYPE_NAMES, &taken);
     return item_type(scope, taken == path->segments.count ? item : NULL, &vec_last(&path->segments), path);
 }
 
 const Type *source_constant(Scope *scope, Syntax *syntax) {
-    const Type *parameter = syntax_is_name(syntax) ? parameter_named(scope->item, syntax->segments.items[0].name) : NULL;
+    const Type *parameter =
+        syntax_is_name(syntax) ? parameter_named(scope->item, syntax->segments.items[0].name) : NULL;
     if (parameter) return parameter;
     if (!syntax->meaning) {
-        syntax->meaning = type_intern((Type){TYPE_UNEVALUATED, .item = scope->item, .value = unevaluated_arguments.count});
+        syntax->meaning =
+            type_intern((Type){TYPE_UNEVALUATED, .item = scope->item, .value = unevaluated_arguments.count});
         vec_push(&unevaluated_arguments, syntax);
     }
     return syntax->meaning;
@@ -121,9 +125,10 @@ const Type *source_constant(Scope *scope, Syntax *syntax) {
 
 static const Item *anonymous_constant(Scope *scope, const Syntax *expression) {
     Items constants = item_children(scope->item, ITEM_ANONYMOUS_CONST);
-    vec_each(constant, &constants) {
+    vec_each (constant, &constants) {
         const ItemRecord *record = item_record(*constant);
-        if (!record->body && record->number && declaration_cursor(scope->item->crate, record->start).at == expression->text.start)
+        if (!record->body && record->number &&
+            declaration_cursor(scope->item->crate, record->start).at == expression->text.start)
             return crate_item(scope->item->crate, record->number);
     }
     scope_error(scope, expression, "cannot tell which body in the dump computes `%.*s`\nhelp: make it a named `const`",
@@ -134,9 +139,9 @@ static const Item *anonymous_constant(Scope *scope, const Syntax *expression) {
 static ItemUse trait_constant(const Type *self, Text name) {
     ItemUse found = {0};
     TypeList args = type_tuple(TYPE_LIST(self))->args;
-    vec_each(crate, &loaded_crates) {
+    vec_each (crate, &loaded_crates) {
         Items named = crate_find(*crate, name_key(KEY_NAMED, 0, name));
-        vec_each(constant, &named) {
+        vec_each (constant, &named) {
             const Item *trait = (*constant)->parent;
             if (trait->kind != ITEM_TRAIT || generics_of(trait)->count != 1 || !trait_holds(trait, args)) continue;
             if (found.item) return (ItemUse){0};
@@ -168,16 +173,24 @@ ItemUse source_constant_path(Scope *scope, Syntax *path) {
     ItemUse use = declared_constant(scope, path);
     if (use.item && use.item->parent->kind == ITEM_TRAIT) use = select_member(use.item, use.args);
     if (!use.item)
-        scope_error(scope, path, "cannot tell which constant `%.*s` is\nhelp: write it as `<Type as Trait>::NAME`, or check its name", TEXT_ARG(path->text));
+        scope_error(
+            scope, path,
+            "cannot tell which constant `%.*s` is\nhelp: write it as `<Type as Trait>::NAME`, or check its name",
+            TEXT_ARG(path->text));
     return use;
 }
 
 const Type *evaluate_argument(const Type *unevaluated) {
     Syntax *syntax = unevaluated_arguments.items[unevaluated->value];
     Scope scope = source_scope(unevaluated->item);
-    ItemUse use = syntax->kind == SYNTAX_PATH ? source_constant_path(&scope, syntax) : (ItemUse){anonymous_constant(&scope, syntax), {0}};
-    const Constant *value = evaluate_constant(instance_intern((Instance){INSTANCE_ITEM, use.item, use.args, .slot = 0}));
+    ItemUse use = syntax->kind == SYNTAX_PATH ? source_constant_path(&scope, syntax)
+                                              : (ItemUse){anonymous_constant(&scope, syntax), {0}};
+    const Constant *value =
+        evaluate_constant(instance_intern((Instance){INSTANCE_ITEM, use.item, use.args, .slot = 0}));
     if (value->kind != CONSTANT_SCALAR || value->type->kind > TYPE_UINT)
-        scope_error(&scope, syntax, "a const argument of type `%s` is not supported in a declaration\nhelp: use an integer, `bool` or `char`", type_name(value->type));
+        scope_error(
+            &scope, syntax,
+            "a const argument of type `%s` is not supported in a declaration\nhelp: use an integer, `bool` or `char`",
+            type_name(value->type));
     return type_const(value->type, value->bits);
 }

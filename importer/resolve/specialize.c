@@ -12,9 +12,11 @@ static bool header_covers(const Item *general, const Item *specific, Match *matc
 }
 
 static bool is_assumed(const Item *impl, ItemUse goal) {
-    vec_each(predicate, predicates_of(impl)) {
-        ItemUses implied = predicate->value ? (ItemUses){0} : trait_ancestry(predicate->subject.item, predicate->subject.args);
-        vec_each(trait, &implied) if (trait->item == goal.item && type_lists_alike(trait->args, goal.args)) return true;
+    vec_each (predicate, predicates_of(impl)) {
+        ItemUses implied =
+            predicate->value ? (ItemUses){0} : trait_ancestry(predicate->subject.item, predicate->subject.args);
+        vec_each (trait, &implied)
+            if (trait->item == goal.item && type_lists_alike(trait->args, goal.args)) return true;
     }
     return false;
 }
@@ -25,7 +27,7 @@ static bool goal_follows(const Item *assumed, ItemUse goal, unsigned depth) {
     if (is_assumed(assumed, goal)) return true;
     if (strcmp(lang_name(goal.item), "sized") == 0) return goal.args.items[0]->kind != TYPE_PARAMETER;
     Items impls = depth ? impl_candidates(goal.item, goal.args) : (Items){0};
-    vec_each(impl, &impls) {
+    vec_each (impl, &impls) {
         Match match = match_new(generics_of(*impl)->count, false);
         if (match_all(&match, impl_header(*impl)->args, goal.args) && clauses_follow(assumed, *impl, &match, depth - 1))
             return true;
@@ -34,18 +36,22 @@ static bool goal_follows(const Item *assumed, ItemUse goal, unsigned depth) {
 }
 
 static bool is_bound_alike(const Item *impl, const Predicate *wanted) {
-    vec_each(predicate, predicates_of(impl)) {
-        if (predicate->subject.item == wanted->subject.item && type_lists_alike(predicate->subject.args, wanted->subject.args)) return true;
+    vec_each (predicate, predicates_of(impl)) {
+        if (predicate->subject.item == wanted->subject.item &&
+            type_lists_alike(predicate->subject.args, wanted->subject.args))
+            return true;
     }
     return false;
 }
 
 /* Whether the where-clauses of `general`, under `match`, follow from those of `assumed`. */
 static bool clauses_follow(const Item *assumed, const Item *general, const Match *match, unsigned depth) {
-    vec_each(predicate, predicates_of(general)) {
+    vec_each (predicate, predicates_of(general)) {
         if (!match_covers(match, predicate->subject.args)) continue;
-        Predicate goal = {{predicate->subject.item, substitute_all(predicate->subject.args, match_values(match))}, NULL};
-        if (!(predicate->value ? is_bound_alike(assumed, &goal) : goal_follows(assumed, goal.subject, depth))) return false;
+        Predicate goal = {{predicate->subject.item, substitute_all(predicate->subject.args, match_values(match))},
+                          NULL};
+        if (!(predicate->value ? is_bound_alike(assumed, &goal) : goal_follows(assumed, goal.subject, depth)))
+            return false;
     }
     return true;
 }
@@ -66,7 +72,8 @@ static bool is_more_specific(const Item *a, const Item *b) {
     a_covers = a_covers && clauses_follow(b, a, &b_for_a, BLANKET_DEPTH);
     if (a_covers == b_covers && item_record(a)->first_child)
         fatal("two impls of `%s` apply, and mirc cannot tell which is the more specific\nhelp: give the general one's "
-              "bounds to the other too", item_path(impl_header(a)->trait));
+              "bounds to the other too",
+              item_path(impl_header(a)->trait));
     return b_covers;
 }
 

@@ -14,7 +14,8 @@ static bool names_library(const Syntax *path) {
 static bool is_exported(const Item *item) {
     const Item *outer = item->kind == ITEM_VARIANT ? item->parent : item;
     Namespace space = item_is_in(outer, TYPE_NAMES) ? TYPE_NAMES : VALUE_NAMES;
-    for (const Item *module = outer->parent; item_has(outer, IS_PUBLIC) && module && module->kind == ITEM_MODULE; module = module->parent) {
+    for (const Item *module = outer->parent; item_has(outer, IS_PUBLIC) && module && module->kind == ITEM_MODULE;
+         module = module->parent) {
         bool is_public = true;
         for (const Item *step = module; step; step = step->parent) is_public &= item_has(step, IS_PUBLIC);
         if (is_public && lookup_inside(module, text_of(outer->name), space) == outer) return true;
@@ -27,10 +28,12 @@ static const Item *unique_item(Text name, Namespace space, bool only_exported) {
     for (size_t i = 0; i < COUNT_OF(LIBRARIES); i++) {
         Crate *crate = crate_named(text_of(LIBRARIES[i]));
         Items named = crate ? crate_find(crate, name_key(KEY_NAMED, 0, name)) : (Items){0}, fitting = {0};
-        vec_each(item, &named) {
-            bool is_printed = (*item)->kind != ITEM_ALIAS && (*item)->kind != ITEM_MODULE && (*item)->parent->kind != ITEM_TRAIT &&
+        vec_each (item, &named) {
+            bool is_printed = (*item)->kind != ITEM_ALIAS && (*item)->kind != ITEM_MODULE &&
+                              (*item)->parent->kind != ITEM_TRAIT &&
                               ((*item)->kind != ITEM_VARIANT || space == VALUE_NAMES);
-            if (is_printed && item_is_in(*item, space) && (!only_exported || is_exported(*item))) vec_push(&fitting, *item);
+            if (is_printed && item_is_in(*item, space) && (!only_exported || is_exported(*item)))
+                vec_push(&fitting, *item);
         }
         if (fitting.count) return fitting.count == 1 ? fitting.items[0] : NULL;
     }
@@ -105,7 +108,8 @@ static bool may_be_own_type(Scope *scope, const Item *item) {
 /* Headers are trimmed too, so the user's `a::b::f` may be defined as just `f`. */
 static Found find_by_suffix(Scope *scope, const Syntax *path, Namespace space) {
     Found found = {0};
-    for (uint32_t first = 0; first < path->segments.count && !found.item && path->segments.items[first].kind == SEGMENT_NAME; first++)
+    for (uint32_t first = 0;
+         first < path->segments.count && !found.item && path->segments.items[first].kind == SEGMENT_NAME; first++)
         found = find_inside(crate_root(scope->item->crate), path, first, space);
     return found;
 }
@@ -117,19 +121,22 @@ Found find_in_stock_dump(Scope *scope, const Syntax *path, Namespace space) {
     Text first = path->segments.items[0].name;
     if (table_find(&scope->item->crate->names, name_key(KEY_CHILD, 0, first)).count) return (Found){0};
     const Item *familiar = lookup_around(scope->item, first, name_follows(path, 0) ? TYPE_NAMES : space);
-    found = familiar && familiar->kind != ITEM_MODULE ? continue_from(familiar, path, 0, space) : find_by_name(path, 0, space, true);
+    found = familiar && familiar->kind != ITEM_MODULE ? continue_from(familiar, path, 0, space)
+                                                      : find_by_name(path, 0, space, true);
     if (found.item) return may_be_own_type(scope, found.item) ? (Found){0} : found;
     const Segment *last = &vec_last(&path->segments);
-    bool is_plain_function = space == VALUE_NAMES && last->kind == SEGMENT_NAME && (*first.start < 'A' || *first.start > 'Z') &&
+    bool is_plain_function = space == VALUE_NAMES && last->kind == SEGMENT_NAME &&
+                             (*first.start < 'A' || *first.start > 'Z') &&
                              (*last->name.start < 'A' || *last->name.start > 'Z');
-    vec_each(segment, &path->segments) is_plain_function &= !segment->args.count;
-    return is_plain_function ? (Found){crate_foreign_function(scope->item->crate, last->name), path->segments.count - 1} : (Found){0};
+    vec_each (segment, &path->segments) is_plain_function &= !segment->args.count;
+    return is_plain_function ? (Found){crate_foreign_function(scope->item->crate, last->name), path->segments.count - 1}
+                             : (Found){0};
 }
 
 void refuse_own_member(Scope *scope, const Syntax *owner, Text member) {
     if (owner->kind != SYNTAX_PATH || names_library(owner)) return;
     Items named = crate_find(scope->item->crate, name_key(KEY_NAMED, 0, member));
-    vec_each(item, &named) {
+    vec_each (item, &named) {
         if (item_has(*item, IS_UNDECLARED) && starts_with((*item)->parent->name, "<impl") &&
             !lookup_around(scope->item, owner->segments.items[0].name, TYPE_NAMES))
             scope_error(scope, owner, "`%.*s` may come from one of this dump's own impls", TEXT_ARG(member));
@@ -151,14 +158,17 @@ static TypeList captured_types(Scope *scope, const Item *closure, const Syntax *
         while (types.count <= index) vec_push(&types, NULL);
         if (!types.items[index]) types.items[index] = resolve_type(scope, parse_type(&cursor));
     }
-    vec_each(type, &types) if (!*type) scope_error(scope, where, "the dump does not say what `%s` captures", item_path(closure));
+    vec_each (type, &types)
+        if (!*type) scope_error(scope, where, "the dump does not say what `%s` captures", item_path(closure));
     return type_list(types);
 }
 
 static const Type *type_of_closure(Scope *scope, const Item *closure, const Syntax *where) {
     BodySyntax *header = parse_body_signature(body_cursor(closure->crate, item_record(closure)->body - 1));
     Text self = header->locals.items[1].type.text;
-    CallKind kind = text_starts_with(self, "&mut ") ? CALL_BY_MUTABLE : text_starts_with(self, "&") ? CALL_BY_REFERENCE : CALL_ONCE;
+    CallKind kind = text_starts_with(self, "&mut ") ? CALL_BY_MUTABLE
+                    : text_starts_with(self, "&")   ? CALL_BY_REFERENCE
+                                                    : CALL_ONCE;
     Types types = {0};
     for (uint32_t local = 2; local <= header->parameter_count + 1; local++) {
         LazyType *type = &header->locals.items[local > header->parameter_count ? 0 : local].type;
@@ -167,7 +177,8 @@ static const Type *type_of_closure(Scope *scope, const Item *closure, const Synt
     const Type *inputs = type_tuple(type_list_head(type_list(types), types.count - 1));
     const Type *signature = type_function_pointer(TYPE_LIST(inputs, vec_last(&types)), text_of("rust-call"), false);
     Types args = {0};
-    for (uint32_t i = 0; i < generics_of(closure)->count && i < scope->args.count; i++) vec_push(&args, scope->args.items[i]);
+    for (uint32_t i = 0; i < generics_of(closure)->count && i < scope->args.count; i++)
+        vec_push(&args, scope->args.items[i]);
     vec_push(&args, type_integer(kind, true));
     vec_push(&args, signature);
     vec_push(&args, type_tuple(captured_types(scope, closure, where)));
@@ -179,7 +190,9 @@ const Type *spanned_closure(Scope *scope, const Syntax *closure) {
     static const char in_progress;
     Items items = crate_find(scope->item->crate, name_key(KEY_SPAN, 0, closure->name));
     if (items.count != 1)
-        scope_error(scope, closure, items.count ? "several closures are printed as `%.*s`" : "the dump does not define `%.*s`", TEXT_ARG(closure->name));
+        scope_error(scope, closure,
+                    items.count ? "several closures are printed as `%.*s`" : "the dump does not define `%.*s`",
+                    TEXT_ARG(closure->name));
     const Item *item = items.items[0];
     bool is_generic = generics_of(item)->count;
     if (is_generic && item_body_root(item) != item_body_root(scope->item))

@@ -33,12 +33,15 @@ const Type *concretize(const Type *type, TypeList args) { return replace(type, a
 TypeList concretize_all(TypeList types, TypeList args) { return replace_all(types, args, true); }
 
 static bool same_shape(const Type *a, const Type *b) {
-    return a->kind == b->kind && a->item == b->item && a->bits == b->bits && a->is_pointer_sized == b->is_pointer_sized &&
-           a->is_mutable == b->is_mutable && a->is_unsafe == b->is_unsafe && a->is_variadic == b->is_variadic &&
-           a->abi == b->abi && a->value == b->value && a->args.count == b->args.count;
+    return a->kind == b->kind && a->item == b->item && a->bits == b->bits &&
+           a->is_pointer_sized == b->is_pointer_sized && a->is_mutable == b->is_mutable &&
+           a->is_unsafe == b->is_unsafe && a->is_variadic == b->is_variadic && a->abi == b->abi &&
+           a->value == b->value && a->args.count == b->args.count;
 }
 
-bool types_alike(const Type *a, const Type *b) { return a == b || (same_shape(a, b) && type_lists_alike(a->args, b->args)); }
+bool types_alike(const Type *a, const Type *b) {
+    return a == b || (same_shape(a, b) && type_lists_alike(a->args, b->args));
+}
 
 bool type_lists_alike(TypeList a, TypeList b) {
     if (a.count != b.count) return false;
@@ -51,7 +54,9 @@ Match match_new(uint32_t parameter_count, bool ignores_binders) {
     return (Match){NEW_ARRAY(const Type *, parameter_count), parameter_count, ignores_binders, false};
 }
 
-static bool same(const Match *match, const Type *a, const Type *b) { return match->ignores_binders ? types_alike(a, b) : a == b; }
+static bool same(const Match *match, const Type *a, const Type *b) {
+    return match->ignores_binders ? types_alike(a, b) : a == b;
+}
 
 bool match_type(Match *match, const Type *pattern, const Type *type) {
     if (!pattern->is_generic) return same(match, pattern, type);

@@ -15,18 +15,20 @@ Items trait_members(const Item *trait) {
 static ItemUse supertrait(const Item *trait, Syntax *bound, TypeList args) {
     Scope scope = source_scope(trait);
     ItemUse generic = resolve_bound(&scope, bound, type_parameter(0));
-    return (ItemUse){generic.item, (type_tuple(args)->is_generic ? substitute_all : concretize_all)(generic.args, args)};
+    return (ItemUse){generic.item,
+                     (type_tuple(args)->is_generic ? substitute_all : concretize_all)(generic.args, args)};
 }
 
 ItemUses trait_supertraits(const Item *trait, TypeList args) {
     SyntaxList bounds = supertrait_bounds(trait);
     ItemUses supertraits = {0};
-    vec_each(bound, &bounds) vec_push(&supertraits, supertrait(trait, *bound, args));
+    vec_each (bound, &bounds) vec_push(&supertraits, supertrait(trait, *bound, args));
     return supertraits;
 }
 
 static _Noreturn void refuse_cycle(const Item *trait) {
-    fatal("`%s` has more than %d supertraits\nhelp: no trait may be its own supertrait", item_path(trait), ANCESTRY_LIMIT);
+    fatal("`%s` has more than %d supertraits\nhelp: no trait may be its own supertrait", item_path(trait),
+          ANCESTRY_LIMIT);
 }
 
 ItemUses trait_ancestry(const Item *trait, TypeList args) {
@@ -39,9 +41,9 @@ ItemUses trait_ancestry(const Item *trait, TypeList args) {
     for (uint32_t next = 0; next < all.count; next++) {
         if (next > ANCESTRY_LIMIT) refuse_cycle(trait);
         ItemUses direct = trait_supertraits(all.items[next].item, all.items[next].args);
-        vec_each(found, &direct) {
+        vec_each (found, &direct) {
             bool is_new = true;
-            vec_each(old, &all) is_new &= old->item != found->item || !type_lists_equal(old->args, found->args);
+            vec_each (old, &all) is_new &= old->item != found->item || !type_lists_equal(old->args, found->args);
             if (is_new) vec_push(&all, *found);
         }
     }
@@ -55,7 +57,8 @@ static bool has_type_within(const Item *trait, Text name, unsigned steps) {
     if (!steps) refuse_cycle(trait);
     Scope scope = source_scope(trait);
     SyntaxList bounds = supertrait_bounds(trait);
-    vec_each(bound, &bounds) if (has_type_within(bound_trait(&scope, *bound), name, steps - 1)) return true;
+    vec_each (bound, &bounds)
+        if (has_type_within(bound_trait(&scope, *bound), name, steps - 1)) return true;
     return false;
 }
 
@@ -65,8 +68,9 @@ ItemUse trait_declaring(ItemUse trait, Text name) {
     if (member_named(trait.item, name, true)) return trait;
     Scope scope = source_scope(trait.item);
     SyntaxList bounds = supertrait_bounds(trait.item);
-    vec_each(bound, &bounds) {
-        if (trait_has_type(bound_trait(&scope, *bound), name)) return trait_declaring(supertrait(trait.item, *bound, trait.args), name);
+    vec_each (bound, &bounds) {
+        if (trait_has_type(bound_trait(&scope, *bound), name))
+            return trait_declaring(supertrait(trait.item, *bound, trait.args), name);
     }
     return (ItemUse){0};
 }
@@ -83,10 +87,11 @@ ItemUse dyn_principal(const Type *dyn_type, const Type *self) {
 bool trait_is_auto(const Item *trait) { return item_has(trait, IS_AUTO); }
 
 static bool requires_sized_self(const Item *method) {
-    vec_each(predicate, predicates_of(method)) {
+    vec_each (predicate, predicates_of(method)) {
         if (predicate->value || predicate->subject.args.items[0] != type_parameter(0)) continue;
         ItemUses implied = trait_ancestry(predicate->subject.item, predicate->subject.args);
-        vec_each(trait, &implied) if (trait->item == lang_item("sized")) return true;
+        vec_each (trait, &implied)
+            if (trait->item == lang_item("sized")) return true;
     }
     return false;
 }

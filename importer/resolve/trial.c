@@ -8,7 +8,8 @@ uint32_t trial_choose(Trial *trial, uint32_t count) {
 bool trial_advance(Trial *trial) {
     trial->choices.count = trial->next;
     trial->next = 0;
-    while (trial->choices.count && ++vec_last(&trial->choices).taken == vec_last(&trial->choices).count) trial->choices.count--;
+    while (trial->choices.count && ++vec_last(&trial->choices).taken == vec_last(&trial->choices).count)
+        trial->choices.count--;
     return trial->choices.count != 0;
 }
 
@@ -41,7 +42,9 @@ static bool source_can_name(const Item *body, const Item *type) {
     for (uint32_t i = 0; i < crate->record_count; i++) {
         const ItemRecord *record = &crate->records[i];
         if (record->flags & IS_RENAMED && import_target(crate_item(crate, i), TYPE_NAMES) == type) return true;
-        if (record->kind == ITEM_ALIAS && record->flags & IS_DEFINED && type_holds_item(declared_type(crate_item(crate, i)), type)) return true;
+        if (record->kind == ITEM_ALIAS && record->flags & IS_DEFINED &&
+            type_holds_item(declared_type(crate_item(crate, i)), type))
+            return true;
     }
     return false;
 }
@@ -51,7 +54,8 @@ static uint32_t choose_in_trial(Scope *scope, const Syntax *name, uint32_t count
     static const bool answers[] = {false, true};
     Trial *trial = scope->trial;
     const Item *body = item_body_root(scope->item), *type = trial->shadowed;
-    if (type && !map_get(&nameable, body, type->number)) map_put(&nameable, body, type->number, &answers[source_can_name(body, type)]);
+    if (type && !map_get(&nameable, body, type->number))
+        map_put(&nameable, body, type->number, &answers[source_can_name(body, type)]);
     trial->needs_evidence |= !type || *(const bool *)map_get(&nameable, body, type->number);
     trial->shadowed = NULL;
     trial->name = name;

@@ -11,7 +11,7 @@ typedef VEC(Choice) Choices;
 typedef struct Trial {
     Choices choices; /* in the order that they are met */
     uint32_t next;
-    const Syntax *name; /* the last that needed one */
+    const Syntax *name;   /* the last that needed one */
     const Item *shadowed; /* set just before a choice between a parameter and this type */
     /* Some choice was not of that kind, or the item's source can name the type in spite of the parameter. */
     bool needs_evidence;

@@ -21,8 +21,9 @@ static bool is_default(const Generics *generics, TypeList args, uint32_t positio
     const ParameterSyntax *parameter = generics_parameter(generics, position);
     if (!parameter->fallback) return false;
     Scope scope = source_scope(generics->item);
-    const Type *fallback = parameter->const_type ? resolve_const(&scope, parameter->fallback, resolve_type(&scope, parameter->const_type))
-                                                 : resolve_type(&scope, parameter->fallback);
+    const Type *fallback = parameter->const_type
+                               ? resolve_const(&scope, parameter->fallback, resolve_type(&scope, parameter->const_type))
+                               : resolve_type(&scope, parameter->fallback);
     return substitute(fallback, args) == args.items[position];
 }
 
@@ -72,7 +73,9 @@ static void put_path(Buffer *out, const Item *item, TypeList args, const char *e
             put_path(out, owner, inherits ? args : (TypeList){0}, "");
         buffer_puts(out, "::");
     }
-    buffer_puts(out, item->kind == ITEM_CLOSURE ? "{{closure}}" : item_kind_is_anonymous(item->kind) ? "{{constant}}" : item->name);
+    buffer_puts(out, item->kind == ITEM_CLOSURE           ? "{{closure}}"
+                     : item_kind_is_anonymous(item->kind) ? "{{constant}}"
+                                                          : item->name);
     put_arguments(out, item, args, extra);
 }
 
@@ -100,7 +103,8 @@ static void put_dyn(Buffer *out, const Type *type) {
     } else if (principal.item) {
         put_path(out, principal.item, principal.args, buffer_string(&bindings));
     }
-    for (; next < type->args.count; next++) buffer_printf(out, "%s%s", next ? " + " : "", item_path(type->args.items[next]->item));
+    for (; next < type->args.count; next++)
+        buffer_printf(out, "%s%s", next ? " + " : "", item_path(type->args.items[next]->item));
 }
 
 static void put_constant(Buffer *out, const Type *constant) {
@@ -108,10 +112,12 @@ static void put_constant(Buffer *out, const Type *constant) {
     if (type->kind == TYPE_BOOL) {
         buffer_puts(out, constant->value ? "true" : "false");
     } else if (type->kind == TYPE_CHAR) {
-        buffer_printf(out, constant->value >= ' ' && constant->value <= '~' ? "'%c'" : "'\\u{%x}'", (unsigned)constant->value);
+        buffer_printf(out, constant->value >= ' ' && constant->value <= '~' ? "'%c'" : "'\\u{%x}'",
+                      (unsigned)constant->value);
     } else if (type_is_integer(type)) {
         bool is_signed = type->kind == TYPE_INT;
-        buffer_add_integer(out, is_signed ? (uint128)bits_sign_extend(constant->value, type->bits) : constant->value, is_signed);
+        buffer_add_integer(out, is_signed ? (uint128)bits_sign_extend(constant->value, type->bits) : constant->value,
+                           is_signed);
     } else {
         buffer_puts(out, "{");
         put_list(out, type_list_tail(constant->args, 1));
@@ -121,13 +127,16 @@ static void put_constant(Buffer *out, const Type *constant) {
 
 static void put_pointer(Buffer *out, const Type *type) {
     const Type *pointee = type_element(type);
-    buffer_puts(out, type->kind == TYPE_REF ? (type->is_mutable ? "&mut " : "&") : type->is_mutable ? "*mut " : "*const ");
+    buffer_puts(out, type->kind == TYPE_REF ? (type->is_mutable ? "&mut " : "&")
+                     : type->is_mutable     ? "*mut "
+                                            : "*const ");
     put_type(out, pointee);
 }
 
 static void put_type(Buffer *out, const Type *type) {
-    static const char *const words[] = {[TYPE_BOOL] = "bool", [TYPE_CHAR] = "char", [TYPE_INT] = "i",  [TYPE_UINT] = "u",
-                                        [TYPE_FLOAT] = "f",   [TYPE_STR] = "str",   [TYPE_NEVER] = "!"};
+    static const char *const words[] = {[TYPE_BOOL] = "bool", [TYPE_CHAR] = "char", [TYPE_INT] = "i",
+                                        [TYPE_UINT] = "u",    [TYPE_FLOAT] = "f",   [TYPE_STR] = "str",
+                                        [TYPE_NEVER] = "!"};
     if (out->length > NAME_LIMIT) return;
     if (type->kind < COUNT_OF(words)) {
         buffer_puts(out, words[type->kind]);

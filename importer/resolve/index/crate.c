@@ -69,9 +69,10 @@ static void build_index(Crate *crate) {
 
     TableEntries keys = {0};
     for (uint32_t i = 1; i < crate->record_count; i++) add_keys(crate, i, &keys);
-    vec_each(mark, &outline.marks) vec_push(&keys, (TableEntry){name_key(KEY_MARK, mark->kind, mark->name), mark->item, 0});
+    vec_each (mark, &outline.marks)
+        vec_push(&keys, (TableEntry){name_key(KEY_MARK, mark->kind, mark->name), mark->item, 0});
     Map seen = {0};
-    vec_each(allocation, &bodies.allocations) {
+    vec_each (allocation, &bodies.allocations) {
         if (map_get(&seen, NULL, allocation->id)) continue;
         map_put(&seen, NULL, allocation->id, allocation);
         vec_push(&keys, (TableEntry){name_key(KEY_ALLOCATION, allocation->id, (Text){0}), allocation->offset, 0});
@@ -122,7 +123,8 @@ static void map_index(Crate *crate) {
     crate->orphan_count = header->orphan_count;
     crate->records = take_part(crate, &index, header->record_count * sizeof(ItemRecord));
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
-        *tables[i] = (Table){.bucket_bits = header->tables[i].bucket_bits % 32, .entry_count = header->tables[i].entry_count};
+        *tables[i] =
+            (Table){.bucket_bits = header->tables[i].bucket_bits % 32, .entry_count = header->tables[i].entry_count};
         tables[i]->entries = take_part(crate, &index, tables[i]->entry_count * sizeof(TableEntry));
         tables[i]->starts = take_part(crate, &index, table_start_count(tables[i]) * sizeof(uint32_t));
     }
@@ -142,12 +144,14 @@ Crate *crate_open(const CrateText *text) {
 }
 
 Crate *crate_of_text(const CrateText *text) {
-    vec_each(crate, &loaded_crates) if ((*crate)->text == text) return *crate;
+    vec_each (crate, &loaded_crates)
+        if ((*crate)->text == text) return *crate;
     return NULL;
 }
 
 Crate *crate_named(Text name) {
-    vec_each(crate, &loaded_crates) if (text_is(name, (*crate)->text->name)) return *crate;
+    vec_each (crate, &loaded_crates)
+        if (text_is(name, (*crate)->text->name)) return *crate;
     return NULL;
 }
 
@@ -192,7 +196,7 @@ Items crate_find(Crate *crate, uint64_t key) {
     TableRun run = table_find(&crate->names, key);
     if (!run.count) return (Items){0};
     Items items = {NEW_ARRAY(const Item *, run.count), .capacity = run.count};
-    vec_each(entry, &run) items.items[items.count++] = crate_item(crate, entry->value);
+    vec_each (entry, &run) items.items[items.count++] = crate_item(crate, entry->value);
     return items;
 }
 

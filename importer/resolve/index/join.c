@@ -53,7 +53,8 @@ static void queue_declarations(Joiner *joiner) {
         paths[i] = paths[item->owner];
         if (item->kind != ITEM_BLOCK && item->kind != ITEM_ANONYMOUS_CONST)
             paths[i] = hash_mix(paths[i], text_hash(text_of(joiner->outline->strings.start + item->name)));
-        if (item->kind == ITEM_ANONYMOUS_CONST ? !expects_body(joiner, record(joiner, item->owner)) : expects_body(joiner, item))
+        if (item->kind == ITEM_ANONYMOUS_CONST ? !expects_body(joiner, record(joiner, item->owner))
+                                               : expects_body(joiner, item))
             vec_push(&queue_for(joiner, paths[i], item->kind)->declared, i);
         else if (item->flags & IS_TUPLE_LIKE)
             vec_push(&queue_for(joiner, paths[i], ITEM_FUNCTION)->constructors, i);
@@ -62,12 +63,15 @@ static void queue_declarations(Joiner *joiner) {
     }
 }
 
-static bool is_numbered(const Segment *segment) { return segment->kind != SEGMENT_NAME && segment->kind != SEGMENT_IMPL; }
+static bool is_numbered(const Segment *segment) {
+    return segment->kind != SEGMENT_NAME && segment->kind != SEGMENT_IMPL;
+}
 
 static uint64_t plain_path(const BodyHeader *header, uint32_t length) {
     uint64_t path = 0;
     for (const Segment *segment = header->path.items; segment < header->path.items + length; segment++)
-        if (!is_numbered(segment)) path = hash_mix(path, text_hash(segment->kind == SEGMENT_IMPL ? text_of("") : segment->name));
+        if (!is_numbered(segment))
+            path = hash_mix(path, text_hash(segment->kind == SEGMENT_IMPL ? text_of("") : segment->name));
     return path;
 }
 
@@ -88,7 +92,9 @@ static void learn_numbers(Joiner *joiner, const BodyHeader *header, uint32_t ite
         if (known->kind == ITEM_VARIANT || known->kind == ITEM_FIELD) continue;
         known->flags |= IS_NUMBERED;
         known->number = header->path.items[length].number;
-        uint32_t closure = length && is_numbered(&header->path.items[length - 1]) ? recall(&joiner->latest, printed_path(header, length)) : 0;
+        uint32_t closure = length && is_numbered(&header->path.items[length - 1])
+                               ? recall(&joiner->latest, printed_path(header, length))
+                               : 0;
         if (closure) known->owner = closure;
     }
 }
@@ -113,7 +119,8 @@ static uint32_t join_named(Joiner *joiner, const BodyHeader *header) {
         joiner->orphans++;
         return 0;
     }
-    uint32_t item = position < declared ? queue->declared.items[position] : queue->constructors.items[position - declared];
+    uint32_t item =
+        position < declared ? queue->declared.items[position] : queue->constructors.items[position - declared];
     learn_numbers(joiner, header, item);
     return position < declared ? item : 0;
 }
@@ -125,10 +132,13 @@ static uint32_t join_numbered(Joiner *joiner, const BodyHeader *header) {
         joiner->orphans++;
         return 0;
     }
-    ItemKind kind = last->kind == SEGMENT_CONSTANT ? ITEM_ANONYMOUS_CONST : last->kind == SEGMENT_PROMOTED ? ITEM_PROMOTED : ITEM_CLOSURE;
+    ItemKind kind = last->kind == SEGMENT_CONSTANT   ? ITEM_ANONYMOUS_CONST
+                    : last->kind == SEGMENT_PROMOTED ? ITEM_PROMOTED
+                                                     : ITEM_CLOSURE;
     uint32_t item = outline_add(joiner->outline, kind, parent, (Text){0});
     record(joiner, item)->number = last->number;
-    record(joiner, item)->flags = (header->is_simple ? IS_SIMPLE : 0) | (last->kind == SEGMENT_SYNTHETIC ? IS_SYNTHETIC : 0);
+    record(joiner, item)->flags =
+        (header->is_simple ? IS_SIMPLE : 0) | (last->kind == SEGMENT_SYNTHETIC ? IS_SYNTHETIC : 0);
     if (!parent) vec_push(&queue_for(joiner, plain_path(header, header->path.count), kind)->printed, item);
     return item;
 }
@@ -173,14 +183,16 @@ static void close_queue(Joiner *joiner, const Queue *queue) {
         is_joined = queue->taken == queue->declared.count + queue->constructors.count ||
                     (first->flags & IS_INTRINSIC && !queue->taken);
     }
-    if (!is_joined) vec_each(item, &queue->declared) record(joiner, *item)->flags |= IS_UNJOINED;
+    if (!is_joined)
+        vec_each (item, &queue->declared) record(joiner, *item)->flags |= IS_UNJOINED;
 }
 
 uint32_t join_bodies(const CrateText *crate, const BodyOutline *bodies, Outline *outline) {
     Joiner joiner = {crate, outline, .orphans = 0};
     queue_declarations(&joiner);
-    vec_each(header, &bodies->bodies) {
-        uint32_t item = is_numbered(&vec_last(&header->path)) ? join_numbered(&joiner, header) : join_named(&joiner, header);
+    vec_each (header, &bodies->bodies) {
+        uint32_t item =
+            is_numbered(&vec_last(&header->path)) ? join_numbered(&joiner, header) : join_named(&joiner, header);
         if (!item) continue;
         remember(&joiner.latest, printed_path(header, header->path.count), item);
         ItemRecord *joined = record(&joiner, item);
@@ -188,6 +200,6 @@ uint32_t join_bodies(const CrateText *crate, const BodyOutline *bodies, Outline 
         joined->const_body = header->const_offset;
         joined->ordinal = header->ordinal;
     }
-    vec_each(queue, &joiner.all_queues) close_queue(&joiner, *queue);
+    vec_each (queue, &joiner.all_queues) close_queue(&joiner, *queue);
     return joiner.orphans;
 }

@@ -13,7 +13,7 @@ Table table_build(TableEntries entries) {
     while ((uint64_t)4 << table.bucket_bits < entries.count) table.bucket_bits++;
     if (entries.count) qsort(entries.items, entries.count, sizeof(TableEntry), compare_entries);
     uint32_t *starts = NEW_ARRAY(uint32_t, table_start_count(&table));
-    vec_each(entry, &entries) starts[bucket_of(&table, entry->key) + 1]++;
+    vec_each (entry, &entries) starts[bucket_of(&table, entry->key) + 1]++;
     for (size_t i = 1; i < table_start_count(&table); i++) starts[i] += starts[i - 1];
     table.starts = starts;
     return table;

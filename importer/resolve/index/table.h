@@ -29,12 +29,12 @@ TableRun table_find(const Table *table, uint64_t key);
 static inline size_t table_start_count(const Table *table) { return ((size_t)1 << table->bucket_bits) + 1; }
 
 typedef enum {
-    KEY_CHILD,      /* number: its parent; name. Imports too */
-    KEY_GLOB,       /* number: its parent */
-    KEY_NESTED,     /* an item inside a body. number: the named item around it; name */
-    KEY_NUMBERED,   /* a closure, constant or promoted. number: its parent; name: see `numbered_key` */
-    KEY_NAMED,      /* name: of an item anywhere, but for a function or type in an impl or trait */
-    KEY_MARK,       /* number: a MarkKind; name */
+    KEY_CHILD,    /* number: its parent; name. Imports too */
+    KEY_GLOB,     /* number: its parent */
+    KEY_NESTED,   /* an item inside a body. number: the named item around it; name */
+    KEY_NUMBERED, /* a closure, constant or promoted. number: its parent; name: see `numbered_key` */
+    KEY_NAMED,    /* name: of an item anywhere, but for a function or type in an impl or trait */
+    KEY_MARK,     /* number: a MarkKind; name */
     KEY_KERNEL,
     KEY_ALLOCATION, /* number: its id. The value is its offset in the bodies */
     KEY_SPAN,       /* name: a closure as a stock dump prints its type */

@@ -8,7 +8,8 @@ enum { ALIAS_LIMIT = 1024 };
 /* rustc prints `const A: &str = "a";` without the bytes, and `const B: &str = A;` as the same pointer, so they are read
  * from the declaration. */
 static Allocation *literal_of(Translation *t, const Item *constant) {
-    for (unsigned steps = 0; steps < ALIAS_LIMIT && constant->kind == ITEM_CONST && !item_has(constant, IS_UNDECLARED); steps++) {
+    for (unsigned steps = 0; steps < ALIAS_LIMIT && constant->kind == ITEM_CONST && !item_has(constant, IS_UNDECLARED);
+         steps++) {
         Cursor cursor = declaration_cursor(constant->crate, item_record(constant)->start);
         expect(&cursor, ":");
         parse_type(&cursor);
@@ -39,7 +40,8 @@ static Allocation *static_at(Translation *t, Syntax *path) {
 static Allocation *symbolic_allocation(Translation *t, const AllocationSyntax *printed) {
     if (printed->kind == PRINTED_STATIC) return static_at(t, printed->subject);
     if (printed->kind == PRINTED_TYPE_ID) return allocation_of_type_id(resolve_type(&t->scope, printed->subject));
-    if (printed->kind == PRINTED_VTABLE) return vtable_of(resolve_type(&t->scope, printed->subject), resolve_type(&t->scope, printed->dyn_type));
+    if (printed->kind == PRINTED_VTABLE)
+        return vtable_of(resolve_type(&t->scope, printed->subject), resolve_type(&t->scope, printed->dyn_type));
     ItemUse function = printed_path(&t->scope, printed->subject, VALUE_NAMES);
     if (function.item->kind != ITEM_FUNCTION && !item_has(function.item, IS_TUPLE_LIKE))
         translation_error(t, "the dump does not say how `%s` is called", item_path(function.item));
@@ -52,7 +54,8 @@ Allocation *printed_allocation(Translation *t, uint32_t id) {
     Allocation *allocation = map_get(&known, crate, id);
     if (allocation) return allocation;
     TableRun found = table_find(&crate->names, name_key(KEY_ALLOCATION, id, (Text){0}));
-    AllocationSyntax printed = found.count ? parse_allocation(body_cursor(crate, found.items[0].value)) : (AllocationSyntax){0};
+    AllocationSyntax printed =
+        found.count ? parse_allocation(body_cursor(crate, found.items[0].value)) : (AllocationSyntax){0};
     if (!found.count) {
         allocation = literal_of(t, t->scope.item);
     } else if (printed.kind != PRINTED_MEMORY) {
@@ -62,7 +65,8 @@ Allocation *printed_allocation(Translation *t, uint32_t id) {
         allocation->bytes = printed.bytes;
     }
     map_put(&known, crate, id, allocation);
-    vec_each(pointer, &printed.pointers)
-        allocation_put_pointer(allocation, pointer->offset, printed_allocation(t, pointer->target), pointer->target_offset);
+    vec_each (pointer, &printed.pointers)
+        allocation_put_pointer(allocation, pointer->offset, printed_allocation(t, pointer->target),
+                               pointer->target_offset);
     return allocation;
 }

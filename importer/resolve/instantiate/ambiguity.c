@@ -36,9 +36,11 @@ typedef struct {
 
 static _Noreturn void refuse(const Translation *t) {
     const Syntax *name = t->solver->trial.name;
-    translation_error(t, "MIR prints several types as `%.*s` in `%s`, and nothing shows which is meant here\nhelp: give each "
-                         "`impl Trait` a named type parameter, and no parameter or module the name of a type or crate",
-                      TEXT_ARG(name ? name->text : text_of("_")), item_path(t->scope.item));
+    translation_error(
+        t,
+        "MIR prints several types as `%.*s` in `%s`, and nothing shows which is meant here\nhelp: give each "
+        "`impl Trait` a named type parameter, and no parameter or module the name of a type or crate",
+        TEXT_ARG(name ? name->text : text_of("_")), item_path(t->scope.item));
 }
 
 /* Calls `work` once, on a scratch body. Returns whether it met no error. */
@@ -71,7 +73,9 @@ static const Type *declared_local_type(const Translation *t, LocalId local) {
     }
     if (item->kind != ITEM_FUNCTION && item->kind != ITEM_CONST) return NULL;
     const Declaration *declaration = declaration_of(item);
-    if (local > declaration->inputs.count || (!local && (declaration->opaques.count || item_has(item, IS_ASYNC) || !declaration->type))) return NULL;
+    if (local > declaration->inputs.count ||
+        (!local && (declaration->opaques.count || item_has(item, IS_ASYNC) || !declaration->type)))
+        return NULL;
     return concretize(source_type(item, local ? declaration->inputs.items[local - 1] : declaration->type), args);
 }
 
@@ -83,10 +87,11 @@ static void find_candidates(Translation *t, LocalId local) {
     for (uint32_t trials = 0; !trials++ || trial_advance(&solver->trial);) {
         if (trials > TRIAL_LIMIT) refuse(t);
         bool is_new = try_once(t, read_local);
-        vec_each(old, candidates) is_new &= *old != solver->found;
+        vec_each (old, candidates) is_new &= *old != solver->found;
         if (is_new) vec_push(candidates, solver->found);
     }
-    const Type *declared = candidates->count > 1 && local <= t->syntax->parameter_count ? declared_local_type(t, local) : NULL;
+    const Type *declared =
+        candidates->count > 1 && local <= t->syntax->parameter_count ? declared_local_type(t, local) : NULL;
     for (uint32_t i = 0; declared && i < candidates->count; i++)
         if (types_alike(candidates->items[i], declared)) *candidates = (Types){&candidates->items[i], 1, 1};
 }
@@ -111,9 +116,9 @@ static Solutions solve(Translation *t, Step step) {
         bool holds = try_once(t, run_step);
         solutions.had_choices |= solver->trial.next != 0;
         if (!holds) continue;
-        vec_each(guess, &solver->guesses) vec_push(&solutions.supported, *guess);
+        vec_each (guess, &solver->guesses) vec_push(&solutions.supported, *guess);
         if (solutions.count++) continue;
-        vec_each(choice, &solver->trial.choices) vec_push(&solutions.first, *choice);
+        vec_each (choice, &solver->trial.choices) vec_push(&solutions.first, *choice);
     }
     return solutions;
 }
@@ -121,11 +126,11 @@ static Solutions solve(Translation *t, Step step) {
 /* Keeps, for each local that is guessed at, only the types guessed. Returns whether any was dropped. */
 static bool narrow(Solver *solver, const Guesses *supported) {
     bool changed = false;
-    vec_each(guess, supported) {
+    vec_each (guess, supported) {
         Types *candidates = &solver->candidates[guess->local], kept = {0};
-        vec_each(type, candidates) {
+        vec_each (type, candidates) {
             bool is_supported = false;
-            vec_each(other, supported) is_supported |= other->local == guess->local && other->type == *type;
+            vec_each (other, supported) is_supported |= other->local == guess->local && other->type == *type;
             if (is_supported) vec_push(&kept, *type);
         }
         changed |= kept.count < candidates->count;
@@ -158,7 +163,7 @@ void solver_begin(Translation *t) {
     for (BlockId number = 0; number < t->syntax->blocks.count; number++) {
         BlockSyntax *block = t->syntax->blocks.items[number];
         if (!block) continue;
-        vec_each(statement, &block->statements) vec_push(&solver->open, (Step){statement, NULL, number});
+        vec_each (statement, &block->statements) vec_push(&solver->open, (Step){statement, NULL, number});
         vec_push(&solver->open, (Step){NULL, &block->terminator, number});
     }
     propagate(t);
@@ -176,7 +181,8 @@ const Type *solver_local_type(Translation *t, LocalId printed) {
     if (candidates->count == 1) return candidates->items[0];
     if (!candidates->count) return translate_type(t, &t->syntax->locals.items[printed].type);
     if (!is_trial(t)) refuse(t);
-    vec_each(guess, &solver->guesses) if (guess->local == printed) return guess->type;
+    vec_each (guess, &solver->guesses)
+        if (guess->local == printed) return guess->type;
     vec_push(&solver->guesses, (Guess){printed, candidates->items[trial_choose(&solver->trial, candidates->count)]});
     return vec_last(&solver->guesses).type;
 }

@@ -19,14 +19,17 @@ void translation_error(const Translation *t, const char *pattern, ...) {
 
 const Type *translate_type(Translation *t, LazyType *type) {
     const Type *resolved = resolve_type(&t->scope, lazy_type_tree(type, t->scope.section, &translated_crate(t)->trees));
-    if (resolved->kind == TYPE_CONST || resolved->is_generic) translation_error(t, "`%.*s` is not a type", TEXT_ARG(type->text));
+    if (resolved->kind == TYPE_CONST || resolved->is_generic)
+        translation_error(t, "`%.*s` is not a type", TEXT_ARG(type->text));
     return resolved;
 }
 
 BlockId translate_target(Translation *t, BlockId printed) {
     if (printed == NO_BLOCK || is_trial(t)) return printed;
     if (printed >= t->syntax->blocks.count || !t->syntax->blocks.items[printed])
-        translation_error(t, "there is no block `bb%u`, or it is a cleanup block\nhelp: go to a block that the body defines", printed);
+        translation_error(
+            t, "there is no block `bb%u`, or it is a cleanup block\nhelp: go to a block that the body defines",
+            printed);
     if (!t->blocks[printed]) {
         t->blocks[printed] = mir_add_block(t->out.body) + 1;
         vec_push(&t->reached, printed);
@@ -38,7 +41,7 @@ static void translate_block(Translation *t, BlockId printed) {
     BlockSyntax *block = t->syntax->blocks.items[printed];
     t->printed_block = printed;
     t->out.block = t->blocks[printed] - 1;
-    vec_each(statement, &block->statements) {
+    vec_each (statement, &block->statements) {
         if (t->solver) solver_settle(t, statement, NULL);
         translate_statement(t, statement);
     }
@@ -51,13 +54,13 @@ static void evaluate_unreached(Translation *t) {
     for (BlockId printed = 0; printed < t->syntax->blocks.count; printed++) {
         BlockSyntax *block = t->syntax->blocks.items[printed];
         if (!block || t->blocks[printed]) continue;
-        vec_each(statement, &block->statements) {
+        vec_each (statement, &block->statements) {
             t->scope.at = statement->at;
             evaluate_mentioned(t, statement->value);
         }
         t->scope.at = block->terminator.form.at;
         if (block->terminator.operand) evaluate_mentioned(t, block->terminator.operand);
-        vec_each(argument, &block->terminator.args) evaluate_mentioned(t, *argument);
+        vec_each (argument, &block->terminator.args) evaluate_mentioned(t, *argument);
     }
 }
 
@@ -97,11 +100,15 @@ static BodySyntax *syntax_of(const Item *item, Phase phase) {
     const ItemRecord *record = item_record(item);
     if (record->flags & IS_UNJOINED || !record->body)
         fatal_at(record->body ? item_location(item) : (Location){0},
-                 "%s `%s`\nhelp: make the dump again with `mirc FILE.rs -o FILE.mir`, so that its declarations and bodies agree",
-                 record->body ? "cannot tell which body in the dump is that of" : "the dump has no body for", item_path(item));
+                 "%s `%s`\nhelp: make the dump again with `mirc FILE.rs -o FILE.mir`, so that its declarations and "
+                 "bodies agree",
+                 record->body ? "cannot tell which body in the dump is that of" : "the dump has no body for",
+                 item_path(item));
     uint32_t offset = phase == FOR_COMPILE_TIME && record->const_body ? record->const_body : record->body;
     BodySyntax *syntax = map_get(&parsed, item, offset);
-    if (!syntax) map_put(&parsed, item, offset, syntax = parse_body(body_cursor(item->crate, offset - 1), !item->crate->text->is_sysroot));
+    if (!syntax)
+        map_put(&parsed, item, offset,
+                syntax = parse_body(body_cursor(item->crate, offset - 1), !item->crate->text->is_sysroot));
     return syntax;
 }
 
@@ -111,7 +118,10 @@ static void remember_own_type(const Instance *instance) {
     uint32_t hidden = instance->args.count - generics_of(instance->item)->count;
     if (instance->item->kind != ITEM_CLOSURE || hidden < CLOSURE_ARGUMENTS || hidden > instance->args.count) return;
     bool is_async = hidden == CLOSURE_ARGUMENTS && instance->args.items[instance->args.count - 2]->args.count > 2;
-    remember_closure(type_of_item(hidden > CLOSURE_ARGUMENTS ? TYPE_COROUTINE : is_async ? TYPE_ASYNC_CLOSURE : TYPE_CLOSURE, instance->item, instance->args));
+    remember_closure(type_of_item(hidden > CLOSURE_ARGUMENTS ? TYPE_COROUTINE
+                                  : is_async                 ? TYPE_ASYNC_CLOSURE
+                                                             : TYPE_CLOSURE,
+                                  instance->item, instance->args));
 }
 
 const Body *instance_body(Instance *instance, Phase phase) {

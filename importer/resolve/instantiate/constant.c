@@ -22,9 +22,11 @@ static void store_argument(Allocation *into, uint64_t offset, const Type *type, 
 static void store_reference(Allocation *into, uint64_t offset, const Type *pointee, const Type *argument) {
     const Type *tail = type_tail(pointee);
     bool is_wide = tail->kind == TYPE_STR || tail->kind == TYPE_SLICE;
-    for (const Type *outer = pointee; is_wide && outer != tail; outer = type_last(type_fields(outer, 0))) argument = type_last(argument->args);
+    for (const Type *outer = pointee; is_wide && outer != tail; outer = type_last(type_fields(outer, 0)))
+        argument = type_last(argument->args);
     uint64_t length = argument->args.count - 1;
-    const Type *stored = !is_wide ? pointee : type_array(tail->kind == TYPE_STR ? type_integer(8, false) : type_element(tail), length);
+    const Type *stored =
+        !is_wide ? pointee : type_array(tail->kind == TYPE_STR ? type_integer(8, false) : type_element(tail), length);
     Allocation *target = allocation_new(layout_of(stored)->size, layout_of(stored)->align);
     store_argument(target, 0, stored, argument);
     allocation_put_pointer(into, offset, target, 0);
@@ -39,7 +41,8 @@ static void store_fields(Allocation *into, uint64_t offset, const Type *type, Ty
         parts = type_list_tail(parts, 1);
     }
     if (variant >= type_variant_count(type) || parts.count != type_fields(type, variant).count)
-        fatal("a constant does not have the fields of `%s`\nhelp: make the dump again from its source", type_name(type));
+        fatal("a constant does not have the fields of `%s`\nhelp: make the dump again from its source",
+              type_name(type));
     /* Pointers are put by rising offset. */
     for (uint64_t lowest = 0, next; lowest < layout->size; lowest = next) {
         next = layout->size;
@@ -50,7 +53,8 @@ static void store_fields(Allocation *into, uint64_t offset, const Type *type, Ty
         }
     }
     uint128 tag;
-    if (type_variant_tag(type, variant, &tag)) memcpy(into->bytes + offset + layout->tag.offset, &tag, layout->tag.scalar.size);
+    if (type_variant_tag(type, variant, &tag))
+        memcpy(into->bytes + offset + layout->tag.offset, &tag, layout->tag.scalar.size);
 }
 
 /* A reference has the fields of what it points to. */
@@ -82,7 +86,8 @@ static const Constant *float_constant(Translation *t, const ValueSyntax *value, 
     float single = strtof(digits, NULL);
     double wide = strtod(digits, NULL);
     uint128 bits = 0;
-    if (type->kind != TYPE_FLOAT || type->bits > 64) translation_error(t, "`%s` cannot be read as a `%s`", digits, type_name(type));
+    if (type->kind != TYPE_FLOAT || type->bits > 64)
+        translation_error(t, "`%s` cannot be read as a `%s`", digits, type_name(type));
     if (type->bits == 32)
         memcpy(&bits, &single, sizeof single);
     else
@@ -106,7 +111,8 @@ static const Constant *printed_value(Translation *t, ValueSyntax *value) {
     }
     if (value->kind == VALUE_POINTER && size == POINTER_SIZE) return constant_pointer(type, memory, offset);
     if (value->kind == VALUE_SLICE && size == 2 * (uint64_t)POINTER_SIZE) return constant_slice(type, memory, offset);
-    if (value->kind == VALUE_INDIRECT && offset <= memory->size && size <= memory->size - offset) return constant_read(type, memory, offset);
+    if (value->kind == VALUE_INDIRECT && offset <= memory->size && size <= memory->size - offset)
+        return constant_read(type, memory, offset);
     translation_error(t, "this constant does not have the size of a `%s`", type_name(type));
 }
 
@@ -120,8 +126,10 @@ static const Constant *evaluate_use(Translation *t, ItemUse use) {
         use = defined;
     }
     if (is_trial(t))
-        return constant_zero_sized(use.item->kind == ITEM_CONST ? concretize(declared_type(use.item), use.args) : header_type(use.item, use.args, 0));
-    CallChain step = {diagnostic_set_chain(NULL), t->scope.at, name_of_instance, instance_intern((Instance){INSTANCE_ITEM, use.item, use.args, .slot = 0})};
+        return constant_zero_sized(use.item->kind == ITEM_CONST ? concretize(declared_type(use.item), use.args)
+                                                                : header_type(use.item, use.args, 0));
+    CallChain step = {diagnostic_set_chain(NULL), t->scope.at, name_of_instance,
+                      instance_intern((Instance){INSTANCE_ITEM, use.item, use.args, .slot = 0})};
     diagnostic_set_chain(&step);
     const Constant *constant = evaluate_constant((Instance *)step.subject);
     diagnostic_set_chain(step.caller);
@@ -147,7 +155,8 @@ static Operand named_constant(Translation *t, ValueSyntax *value, const Type *ex
     ItemKind kind = use.item->kind;
     bool builds = kind == ITEM_STRUCT || kind == ITEM_VARIANT || kind == ITEM_UNION;
     if (builds && (value->kind != VALUE_NAMED || !item_has(use.item, IS_TUPLE_LIKE)))
-        return build_compound(t, value, type_of_item(TYPE_ADT, kind == ITEM_VARIANT ? use.item->parent : use.item, use.args));
+        return build_compound(t, value,
+                              type_of_item(TYPE_ADT, kind == ITEM_VARIANT ? use.item->parent : use.item, use.args));
     if (value->kind == VALUE_NAMED && (builds || kind == ITEM_FUNCTION))
         return mir_constant(constant_zero_sized(type_of_item(TYPE_FN_DEF, use.item, use.args)));
     if (value->kind != VALUE_NAMED || (kind != ITEM_CONST && kind != ITEM_ANONYMOUS_CONST && kind != ITEM_PROMOTED))
@@ -159,12 +168,14 @@ static Operand named_constant(Translation *t, ValueSyntax *value, const Type *ex
 static Operand untyped_compound(Translation *t, ValueSyntax *value) {
     VEC(Operand) operands = {0};
     Types types = {0};
-    vec_each(part, &value->operands) {
+    vec_each (part, &value->operands) {
         vec_push(&operands, translate_constant(t, *part, NULL));
         vec_push(&types, operand_type(&vec_last(&operands)));
     }
-    if (value->kind == VALUE_ARRAY && !types.count) translation_error(t, "the dump does not give the type of this empty array");
-    const Type *type = value->kind == VALUE_TUPLE ? type_tuple(type_list(types)) : type_array(types.items[0], types.count);
+    if (value->kind == VALUE_ARRAY && !types.count)
+        translation_error(t, "the dump does not give the type of this empty array");
+    const Type *type =
+        value->kind == VALUE_TUPLE ? type_tuple(type_list(types)) : type_array(types.items[0], types.count);
     if (!types.count) return mir_constant(constant_zero_sized(type));
     return mir_move(mir_temporary(&t->out, type, mir_aggregate(0, (OperandList){operands.items, operands.count})));
 }
@@ -182,7 +193,8 @@ Operand translate_constant(Translation *t, ValueSyntax *value, const Type *expec
         Allocation *bytes = allocation_of_text(value->text);
         if (expected && type_is_pointer(expected) && !type_is_sized(type_element(expected)))
             return mir_constant(constant_slice(expected, bytes, bytes->size));
-        return mir_constant(constant_pointer(type_ref(type_array(type_integer(8, false), bytes->size), false), bytes, 0));
+        return mir_constant(
+            constant_pointer(type_ref(type_array(type_integer(8, false), bytes->size), false), bytes, 0));
     }
     case VALUE_ARGUMENT: {
         const Type *argument = resolve_const(&t->scope, value->path, NULL);
@@ -190,7 +202,8 @@ Operand translate_constant(Translation *t, ValueSyntax *value, const Type *expec
         return mir_constant(constant_of_argument(argument));
     }
     case VALUE_CHECKS:
-        return mir_constant(constant_scalar(type_simple(TYPE_BOOL), !text_is(value->text, "ContractChecks") && has_debug_assertions()));
+        return mir_constant(
+            constant_scalar(type_simple(TYPE_BOOL), !text_is(value->text, "ContractChecks") && has_debug_assertions()));
     case VALUE_TUPLE:
     case VALUE_ARRAY: return expected ? build_compound(t, value, expected) : untyped_compound(t, value);
     case VALUE_NAMED:
@@ -201,7 +214,7 @@ Operand translate_constant(Translation *t, ValueSyntax *value, const Type *expec
 }
 
 void evaluate_mentioned(Translation *t, ValueSyntax *value) {
-    vec_each(operand, &value->operands) evaluate_mentioned(t, *operand);
+    vec_each (operand, &value->operands) evaluate_mentioned(t, *operand);
     if (value->kind != VALUE_NAMED || !value->is_constant || translated_crate(t)->text->is_stock) return;
     SegmentKind kind = vec_last(&value->path->segments).kind;
     if (kind == SEGMENT_CONSTANT || (kind == SEGMENT_NAME && !t->solver)) named_constant(t, value, NULL);

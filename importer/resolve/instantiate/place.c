@@ -10,7 +10,8 @@ void expect_alike(const Translation *t, const Type *a, const Type *b) {
 MirPlace translate_local(Translation *t, LocalId printed) {
     LocalSyntax *local = printed < t->syntax->locals.count ? &t->syntax->locals.items[printed] : NULL;
     if (!local || !local->type.text.length)
-        translation_error(t, "`_%u` is not declared\nhelp: add `let _%u: TYPE;` at the top of the body", printed, printed);
+        translation_error(t, "`_%u` is not declared\nhelp: add `let _%u: TYPE;` at the top of the body", printed,
+                          printed);
     if (is_trial(t)) return (MirPlace){.type = solver_local_type(t, printed)};
     if (!t->locals[printed]) {
         const Type *type = t->solver ? solver_local_type(t, printed) : translate_type(t, &local->type);
@@ -21,7 +22,8 @@ MirPlace translate_local(Translation *t, LocalId printed) {
 }
 
 static _Noreturn void refuse_step(const Translation *t, const Type *type, const char *lack) {
-    translation_error(t, "`%s` has no %s\nhelp: check the type of the local, and each step of the place", type_name(type), lack);
+    translation_error(t, "`%s` has no %s\nhelp: check the type of the local, and each step of the place",
+                      type_name(type), lack);
 }
 
 static uint32_t variant_of(const Translation *t, const Type *type, const StepSyntax *step) {
@@ -34,12 +36,14 @@ static uint32_t variant_of(const Translation *t, const Type *type, const StepSyn
 
 static const Type *field_type(Translation *t, const Type *type, uint32_t variant, StepSyntax *step) {
     bool needs_variant = type->kind == TYPE_ADT && type->item->kind == ITEM_ENUM;
-    if (variant == WHOLE_COROUTINE && needs_variant && type_variant_count(type) != 1) refuse_step(t, type, "fields outside its variants");
+    if (variant == WHOLE_COROUTINE && needs_variant && type_variant_count(type) != 1)
+        refuse_step(t, type, "fields outside its variants");
     TypeList fields = type_fields(type, variant == WHOLE_COROUTINE && type->kind != TYPE_COROUTINE ? 0 : variant);
     if (step->step.index >= fields.count) refuse_step(t, type, format("field %u", step->step.index));
     const Type *field = fields.items[step->step.index];
     if (translated_crate(t)->text->is_stock && !types_alike(field, translate_type(t, &step->type)))
-        translation_error(t, "field %u of `%s` is a `%s`, not a `%.*s`", step->step.index, type_name(type), type_name(field), TEXT_ARG(step->type.text));
+        translation_error(t, "field %u of `%s` is a `%s`, not a `%.*s`", step->step.index, type_name(type),
+                          type_name(field), TEXT_ARG(step->type.text));
     return field;
 }
 
@@ -59,7 +63,7 @@ MirPlace translate_place(Translation *t, PlaceSyntax *syntax) {
     Projection *steps = NEW_ARRAY(Projection, syntax->steps.count);
     place.projections = steps;
     uint32_t variant = WHOLE_COROUTINE;
-    vec_each(written, &syntax->steps) {
+    vec_each (written, &syntax->steps) {
         Projection step = written->step;
         const Type *type = place.type;
         if (step.kind == PROJECT_DEREF) {
@@ -69,7 +73,8 @@ MirPlace translate_place(Translation *t, PlaceSyntax *syntax) {
             step.index = variant_of(t, type, written);
             step.type = type;
         } else {
-            step.type = step.kind == PROJECT_FIELD ? field_type(t, type, variant, written) : sequence_step(t, type, &step);
+            step.type =
+                step.kind == PROJECT_FIELD ? field_type(t, type, variant, written) : sequence_step(t, type, &step);
         }
         variant = step.kind == PROJECT_DOWNCAST ? step.index : WHOLE_COROUTINE;
         steps[place.projection_count++] = step;

@@ -12,12 +12,12 @@ typedef struct {
     Phase phase;
     BodySyntax *syntax;
     MirBuilder out;
-    LocalId *locals;         /* for each printed local, its new number plus one; 0 until it is used */
-    BlockId *blocks;         /* likewise */
-    VEC(BlockId) reached;    /* printed numbers */
-    BlockId printed_block;   /* being translated */
-    uint32_t position;       /* of the statement in it */
-    struct Solver *solver;   /* set if the body has names that print alike: see ambiguity.h */
+    LocalId *locals;       /* for each printed local, its new number plus one; 0 until it is used */
+    BlockId *blocks;       /* likewise */
+    VEC(BlockId) reached;  /* printed numbers */
+    BlockId printed_block; /* being translated */
+    uint32_t position;     /* of the statement in it */
+    struct Solver *solver; /* set if the body has names that print alike: see ambiguity.h */
 } Translation;
 
 /* While meanings are being tried, nothing is evaluated or selected, and the result is thrown away. */
