@@ -1,6 +1,7 @@
 LLVM_CONFIG ?= llvm-config-22
 CFLAGS ?= -O2 -g
 BUILD ?= build
+PREFIX ?= /usr/local
 
 ifeq ($(shell command -v $(LLVM_CONFIG))$(filter clean,$(MAKECMDGOALS)),)
 $(error $(LLVM_CONFIG) is missing: run scripts/setup, or set LLVM_CONFIG to that of LLVM 22)
@@ -17,10 +18,10 @@ WARNINGS := -Wall -Wextra -Werror
 COMPILE = $(CC) $(PREPROCESS) $(WARNINGS) $(CFLAGS) -MMD -MP
 LLVM_LIBRARIES = -L$(shell $(LLVM_CONFIG) --libdir) \
     $(shell $(LLVM_CONFIG) --link-static --libs nvptx native orcjit passes irreader linker)
-LIBRARIES = $(LLVM_LIBRARIES) -lyaml -lzstd -lz -lstdc++ -lm -lpthread -ldl
+LIBRARIES = $(LLVM_LIBRARIES) -Wl,-Bstatic -lyaml -lzstd -lz -lstdc++ -Wl,-Bdynamic -lm -lpthread -ldl
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -B$(shell $(LLVM_CONFIG) --bindir) -fuse-ld=lld -Wl,--gc-sections
 
-.PHONY: all library test fixtures smoketest clean print-preprocessor-flags always
+.PHONY: all library test unit-tests fixtures command-tests smoketest install uninstall dist clean print-preprocessor-flags always
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -47,7 +48,11 @@ $(BUILD)/embedded.o: $(BUILD)/embedded.c
 $(UNIT_TESTS) $(BUILD)/test/fixture_runner: %: %.o $(TEST_HELPERS) $(BUILD)/libmirc.a
 	$(LINK) $^ $(LIBRARIES) -lcmocka -o $@
 
+# One after another, since each uses every core. `make -k` goes on after a failure.
 test: $(UNIT_TESTS)
+	@$(MAKE) --no-print-directory -j1 unit-tests
+
+unit-tests: $(UNIT_TESTS)
 	@failed=0; for test in $^; do $$test || failed=1; done; exit $$failed
 
 fixtures: $(BUILD)/test/fixture_runner $(BUILD)/mirc
@@ -57,6 +62,33 @@ smoketest: $(BUILD)/test/fixture_runner $(BUILD)/mirc
 	@$^ assemble '$(FILTER)'
 
 include test/fuzz/rules.mk
+
+command-tests: dist
+	@test/command/run $(BUILD)/dist/$(DIST) '$(FILTER)'
+
+VERSION = $(shell sed -n 's/.*MIRC_VERSION "\(.*\)"/\1/p' support/version.h)
+DIST = mirc-$(VERSION)-$(shell uname -m)-linux
+ROOT = $(DESTDIR)$(PREFIX)
+COMPLETIONS := bash:bash-completion/completions/mirc zsh:zsh/site-functions/_mirc fish:fish/vendor_completions.d/mirc.fish
+
+install: $(BUILD)/mirc
+	install -D -s $< "$(ROOT)/bin/mirc"
+	install -D -m 644 man/mirc.1 "$(ROOT)/share/man/man1/mirc.1"
+	install -D -m 644 -t "$(ROOT)/share/doc/mirc" README.md CHANGELOG.md
+	install -D -m 644 -t "$(ROOT)/share/doc/mirc/docs" docs/*.md
+	set -e; for shell in $(COMPLETIONS); do \
+	    $< completion $${shell%:*} > $(BUILD)/completion; \
+	    install -D -m 644 $(BUILD)/completion "$(ROOT)/share/$${shell#*:}"; \
+	done
+
+uninstall:
+	rm -rf "$(ROOT)/bin/mirc" "$(ROOT)/share/man/man1/mirc.1" "$(ROOT)/share/doc/mirc"
+	for shell in $(COMPLETIONS); do rm -f "$(ROOT)/share/$${shell#*:}"; done
+
+dist: $(BUILD)/mirc
+	rm -rf $(BUILD)/dist
+	$(MAKE) install DESTDIR= PREFIX=$(BUILD)/dist/$(DIST)
+	tar -czf $(BUILD)/$(DIST).tar.gz --sort=name --owner=0 --group=0 -C $(BUILD)/dist $(DIST)
 
 print-preprocessor-flags:
 	@echo $(PREPROCESS) $(WARNINGS)

@@ -22,7 +22,7 @@ typedef struct {
 
 static int perform(const CommandLine *line) {
     sysroot_set_generator(catalog_declarations);
-    if (cargo_is_calling(line->count, line->words)) return cargo_wrap_rustc(line->count, line->words);
+    if (cargo_is_calling(line->words[0])) return cargo_wrap_rustc(line->words + 1);
     Options options = options_read(line->count, line->words);
     switch (options.action) {
     case ACTION_COMPILE: pipeline_compile(&options); break;

@@ -17,6 +17,9 @@ static Strings toolkit_folders(void) {
     const char *resolved = ptxas ? path_resolve(ptxas) : NULL;
     if (resolved) vec_push(&folders, path_folder(path_folder(resolved)));
     STRINGS_ADD(&folders, "/usr/local/cuda", "/opt/cuda", "/usr/lib/cuda");
+    /* Where scripts/setup puts the parts that it installs. */
+    const char *data = environment_value("XDG_DATA_HOME"), *home = environment_value("HOME");
+    if (data || home) vec_push(&folders, format("%s/mirc/cuda/nvidia/cu13", data ? data : format("%s/.local/share", home)));
     return folders;
 }
 

@@ -3,9 +3,11 @@
 #include "support/diagnostic.h"
 #include "support/file.h"
 #include "support/version.h"
+#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 #include <yaml.h>
 
 const char *cargo_workspace_folder(const char *package_folder) {
@@ -36,6 +38,16 @@ static void add_profile(Strings *arguments, bool debug_assertions) {
                     "profile.mirc-debug.overflow-checks=true");
 }
 
+/* A link named `rustc` to this program. Unlike RUSTC_WRAPPER, it also catches the probes of every build script. */
+static const char *wrapper_link(void) {
+    const char *self = path_resolve("/proc/self/exe");
+    if (!self) fatal("cannot find mirc's own program, which Cargo must run: %s", strerror(errno));
+    const char *link = format("%s/wrappers/%016" PRIx64 "/rustc", cache_folder(), text_hash(text_of(self)));
+    if (!file_exists(link) && !cache_is_writable(path_folder(link))) link = file_scratch_path("rustc");
+    if (symlink(self, link) && !file_exists(link)) fatal("cannot create `%s`: %s", link, strerror(errno));
+    return link;
+}
+
 static Command cargo_command(const InputOptions *options, const Sysroot *sysroot, const char *manifest) {
     const char *rustc = sysroot->toolchain->rustc;
     Command command = {.folder = path_folder(manifest), .shares_errors = true};
@@ -47,9 +59,8 @@ static Command cargo_command(const InputOptions *options, const Sysroot *sysroot
 
     Buffer cfgs = {0};
     vec_each (cfg, &options->cfgs) buffer_printf(&cfgs, "%s\n", *cfg);
-    STRINGS_ADD(&command.environment, format("RUSTC=%s", rustc),
-                format("RUSTC_WRAPPER=%s", path_resolve("/proc/self/exe")),
-                "RUSTC_WORKSPACE_WRAPPER=", format(WRAPPED_RUSTC_VARIABLE "=%s", rustc),
+    STRINGS_ADD(&command.environment, format("RUSTC=%s", wrapper_link()),
+                "RUSTC_WRAPPER=", "RUSTC_WORKSPACE_WRAPPER=", format(WRAPPED_RUSTC_VARIABLE "=%s", rustc),
                 format("MIRC_CACHE=%s", cache_folder()), format(PACKAGE_FOLDER_VARIABLE "=%s", command.folder),
                 format(CFGS_VARIABLE "=%s", buffer_string(&cfgs)),
                 format(LIBRARIES_VARIABLE "=" MIRC_VERSION "-%016" PRIx64, sysroot->key));

@@ -7,10 +7,10 @@
 
 Input cargo_load(const InputOptions *options, const Sysroot *sysroot, const char *manifest);
 
-/* Whether Cargo, started by `cargo_load`, ran us with these words. */
-bool cargo_is_calling(int count, char *const *words);
+/* Whether Cargo, started by `cargo_load`, ran us under this name. */
+bool cargo_is_calling(const char *program);
 /* Does the work of that rustc command, and returns its status. */
-int cargo_wrap_rustc(int count, char *const *words);
+int cargo_wrap_rustc(char *const *arguments);
 
 /* What `cargo_load` tells the wrapper. */
 #define WRAPPED_RUSTC_VARIABLE "MIRC_WRAPPED_RUSTC"

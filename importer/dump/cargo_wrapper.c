@@ -14,9 +14,8 @@ typedef struct {
     bool is_for_gpu, only_prints, debug_assertions;
 } Request;
 
-bool cargo_is_calling(int count, char *const *words) {
-    const char *rustc = environment_value(WRAPPED_RUSTC_VARIABLE);
-    return rustc && count > 1 && !strcmp(words[1], rustc);
+bool cargo_is_calling(const char *program) {
+    return environment_value(WRAPPED_RUSTC_VARIABLE) && !strcmp(path_name(program), "rustc");
 }
 
 /* The value of `NAME VALUE` or `NAME=VALUE` at `*at`, which it then passes; or NULL. */
@@ -139,11 +138,14 @@ static int dump_crate(const Request *request, const Sysroot *sysroot, Command co
     return EXIT_SUCCESS;
 }
 
-int cargo_wrap_rustc(int count, char *const *words) {
-    Request request = read_request(words + 2);
+int cargo_wrap_rustc(char *const *arguments) {
+    const char *rustc = getenv(WRAPPED_RUSTC_VARIABLE);
+    setenv("RUSTC", rustc, true);
+    Request request = read_request(arguments);
     if (!request.is_for_gpu || request.only_prints) {
         Command unchanged = {0};
-        for (int i = 1; i < count; i++) vec_push(&unchanged.arguments, words[i]);
+        vec_push(&unchanged.arguments, rustc);
+        strings_add(&unchanged.arguments, (const char *const *)arguments);
         process_replace(&unchanged);
     }
     const Sysroot *sysroot = sysroot_require(toolchain_current());
