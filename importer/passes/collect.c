@@ -3,6 +3,7 @@
 #include "importer/model/walk.h"
 #include "importer/passes/ready.h"
 #include "importer/resolve/evaluate.h"
+#include "importer/resolve/vtable.h"
 #include "support/map.h"
 
 typedef struct {
@@ -43,12 +44,23 @@ static void mention_operand(void *origin, Operand *operand) {
         mention(operand->constant->memory, *(const Origin *)origin);
 }
 
+static void mention_vtable(const Statement *statement, Origin origin) {
+    const Rvalue *value = &statement->value;
+    if (statement->kind != STATEMENT_ASSIGN || value->kind != RVALUE_CAST || value->cast != CAST_UNSIZE) return;
+    const CallChain *outer = diagnostic_set_chain(&origin.user->chain);
+    Unsizing unsizing =
+        unsize_metadata(type_element(operand_type(value->operands)), type_element(statement->place.type));
+    diagnostic_set_chain(outer);
+    if (unsizing.kind == UNSIZE_VTABLE) mention(unsizing.vtable, origin);
+}
+
 static void mention_constants(const Instance *user, Block *block) {
     Origin origin = {.user = user};
     MirVisitor visitor = {mention_operand, visit_no_place, &origin};
     vec_each (statement, &block->statements) {
         origin.at = statement->at;
         visit_statement(statement, &visitor);
+        mention_vtable(statement, origin);
     }
     origin.at = block->terminator.at;
     visit_terminator(&block->terminator, &visitor);
