@@ -5,7 +5,10 @@
 #include "emit/libdevice.h"
 #include "emit/llvm_passes.h"
 #include "emit/optimize.h"
+#include "emit/partition.h"
 #include "lower/conventions.h"
+#include "support/process.h"
+#include <stdlib.h>
 
 static void report_llvm_error(LLVMDiagnosticInfoRef information, void *unused) {
     (void)unused;
@@ -42,12 +45,62 @@ Text emit_llvm_ir(const Lowered *lowered, const EmitOptions *options) {
     return text_of(LLVMPrintModuleToString(lowered->module));
 }
 
-Text emit_ptx(const Lowered *lowered, const EmitOptions *options) {
-    LLVMTargetMachineRef machine = create_machine(lowered->module, options);
-    prepare_for_gpu(lowered, options, machine);
+static Text write_ptx(LLVMModuleRef module, LLVMTargetMachineRef machine) {
     char *error = NULL;
     LLVMMemoryBufferRef ptx = NULL;
-    if (LLVMTargetMachineEmitToMemoryBuffer(machine, lowered->module, LLVMAssemblyFile, &error, &ptx))
+    if (LLVMTargetMachineEmitToMemoryBuffer(machine, module, LLVMAssemblyFile, &error, &ptx))
         fatal("LLVM cannot write PTX: %s\nhelp: build mirc with an LLVM that has the NVPTX target", error);
     return legalize_ptx((Text){LLVMGetBufferStart(ptx), LLVMGetBufferSize(ptx)});
+}
+
+typedef struct {
+    const Lowered *lowered;
+    const EmitOptions *options;
+    LLVMTargetMachineRef machine;
+    const Partition *partition;
+    unsigned part;
+} Job;
+
+/* It runs in a copy of the process, and so has the whole module to itself. */
+static Text emit_part(void *context) {
+    const Job *job = context;
+    LLVMModuleRef module = job->lowered->module;
+    partition_keep(job->partition, module, job->part);
+    prepare_for_gpu(job->lowered, job->options, job->machine);
+    partition_rename(module, job->part);
+    return write_ptx(module, job->machine);
+}
+
+static Text without_heading(Text ptx) {
+    static const char last_line[] = ".address_size 64\n";
+    return text_between(text_find(ptx, last_line) + sizeof last_line - 1, ptx.start + ptx.length);
+}
+
+static Text emit_parts(Job job) {
+    unsigned count = job.partition->count, cores = core_count();
+    Process *workers = NEW_ARRAY(Process, count);
+    Buffer ptx = {0};
+    for (unsigned done = 0; done < count; done++) {
+        for (; job.part < count && job.part < done + cores; job.part++)
+            workers[job.part] = process_start_copy(emit_part, &job);
+        ProcessResult result = process_finish(workers[done]);
+        diagnostic_pass_on(result.errors);
+        if (result.status) {
+            while (++done < job.part) process_finish(workers[done]);
+            if (result.errors.length) exit(EXIT_INPUT_ERROR);
+            fatal("the process that compiled some of the kernels ended with status %d", result.status);
+        }
+        Text part = done ? without_heading(result.output) : result.output;
+        buffer_add(&ptx, part.start, part.length);
+    }
+    return buffer_text(&ptx);
+}
+
+Text emit_ptx(const Lowered *lowered, const EmitOptions *options) {
+    LLVMTargetMachineRef machine = create_machine(lowered->module, options);
+    /* Tables of source lines cannot be joined. */
+    Partition partition = lowered->options.lines == LINES_NONE ? partition_module(lowered->module) : (Partition){0};
+    if (partition.count > 1) return emit_parts((Job){lowered, options, machine, &partition, 0});
+    prepare_for_gpu(lowered, options, machine);
+    return write_ptx(lowered->module, machine);
 }

@@ -16,6 +16,7 @@ typedef VEC(LLVMValueRef) Values;
     for (Type item = (first), item##_next; (item) && (item##_next = next(item), true); (item) = item##_next)
 #define each_function(function, module)                                                                                \
     EACH_OF(LLVMValueRef, function, LLVMGetFirstFunction(module), LLVMGetNextFunction)
+#define each_variable(variable, module) EACH_OF(LLVMValueRef, variable, LLVMGetFirstGlobal(module), LLVMGetNextGlobal)
 #define each_block(block, function)                                                                                    \
     EACH_OF(LLVMBasicBlockRef, block, LLVMGetFirstBasicBlock(function), LLVMGetNextBasicBlock)
 #define each_instruction(instruction, block)                                                                           \

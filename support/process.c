@@ -117,3 +117,18 @@ const char *program_find(const char *name) {
     }
     return NULL;
 }
+
+Process process_start_copy(Text (*work)(void *context), void *context) {
+    fflush(NULL);
+    Process copy = {.output = memory_file((Text){0}), .errors = memory_file((Text){0})};
+    copy.id = fork();
+    if (copy.id < 0) fatal("cannot start a process: %s", strerror(errno));
+    if (copy.id) return copy;
+    dup2(copy.errors, STDERR_FILENO);
+    _exit(file_try_write_descriptor(copy.output, work(context)) ? EXIT_SUCCESS : EXIT_FAILURE);
+}
+
+unsigned core_count(void) {
+    cpu_set_t cores;
+    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (unsigned)CPU_COUNT(&cores) : 1;
+}

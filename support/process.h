@@ -38,6 +38,11 @@ int process_run_copy(void (*work)(void *context), void *context);
 
 /* NULL if the variable is unset or empty. */
 const char *environment_value(const char *name);
+/* Starts a copy of this process, whose output is what `work` returns. */
+Process process_start_copy(Text (*work)(void *context), void *context);
+/* How many processes can run at once. */
+unsigned core_count(void);
+
 /* Where PATH has the program, or NULL. */
 const char *program_find(const char *name);
 #endif

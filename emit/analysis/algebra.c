@@ -22,7 +22,7 @@ bool atom_varies_in(const Flow *flow, const Loop *loop, LLVMValueRef atom) {
 }
 
 bool is_invariant(const Flow *flow, const Loop *loop, const Polynomial *polynomial) {
-    each_term(term, polynomial) {
+    each_term (term, polynomial) {
         for (unsigned i = 0; i < term->degree; i++)
             if (atom_varies_in(flow, loop, term->atoms[i])) return false;
     }
@@ -37,7 +37,7 @@ bool as_affine(const Flow *flow, const Loop *loop, Polynomial polynomial, Affine
 
 static Polynomial with_phis_read(Reader reader, const Polynomial *raw) {
     Polynomial sum = polynomial_constant(raw->bits, raw->constant);
-    each_term(term, raw) {
+    each_term (term, raw) {
         Polynomial part = polynomial_constant(raw->bits, 1);
         for (unsigned i = 0; i < term->degree; i++) {
             LLVMValueRef atom = term->atoms[i];

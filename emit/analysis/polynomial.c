@@ -39,7 +39,7 @@ static void add_term(Polynomial *sum, Term term) {
 }
 
 static void add_multiple(Polynomial *sum, Term by, const Polynomial *a) {
-    each_term(term, a) {
+    each_term (term, a) {
         Term both = by;
         both.factor = product(by.factor, term->factor);
         if (by.factor && by.degree + term->degree > MOST_ATOMS) *sum = (Polynomial){0};
@@ -76,13 +76,13 @@ Polynomial polynomial_offset(Polynomial a, int64_t constant) {
 
 Polynomial polynomial_multiply(Polynomial a, Polynomial b) {
     Polynomial sum = polynomial_constant(a.bits, 0);
-    each_term(term, &a) add_multiple(&sum, *term, &b);
+    each_term (term, &a) add_multiple(&sum, *term, &b);
     return polynomial_add(sum, a.constant, b);
 }
 
 bool polynomial_divide(Polynomial *a, int64_t divisor) {
     if (divisor <= 0 || a->constant % divisor) return false;
-    each_term(term, a) {
+    each_term (term, a) {
         if (term->factor % divisor) return false;
     }
     a->constant /= divisor;
@@ -92,9 +92,9 @@ bool polynomial_divide(Polynomial *a, int64_t divisor) {
 
 bool polynomial_same_terms(const Polynomial *a, const Polynomial *b) {
     if (!a->bits || a->bits != b->bits || a->count != b->count) return false;
-    each_term(term, a) {
+    each_term (term, a) {
         bool found = false;
-        each_term(other, b) found |= term->factor == other->factor && same_atoms(term, other);
+        each_term (other, b) found |= term->factor == other->factor && same_atoms(term, other);
         if (!found) return false;
     }
     return true;
@@ -102,7 +102,7 @@ bool polynomial_same_terms(const Polynomial *a, const Polynomial *b) {
 
 Polynomial polynomial_extract(Polynomial *a, LLVMValueRef atom) {
     Polynomial quotient = polynomial_constant(a->bits, 0), rest = polynomial_constant(a->bits, a->constant);
-    each_term(term, a) {
+    each_term (term, a) {
         Term reduced = *term;
         unsigned at = 0;
         while (at < term->degree && term->atoms[at] != atom) at++;
@@ -115,7 +115,7 @@ Polynomial polynomial_extract(Polynomial *a, LLVMValueRef atom) {
 
 LLVMValueRef polynomial_base(const Polynomial *a) {
     LLVMValueRef base = NULL;
-    each_term(term, a) {
+    each_term (term, a) {
         for (unsigned i = 0; i < term->degree; i++) {
             if (!is_pointer(term->atoms[i])) continue;
             if (base || term->degree != 1 || term->factor != 1) return NULL;

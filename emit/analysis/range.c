@@ -38,7 +38,7 @@ static bool is_fixed(const Proof *proof, const Polynomial *polynomial) {
 
 static LLVMValueRef find_variable(const Proof *proof, const Polynomial *polynomial, bool (*is_wanted)(LLVMValueRef)) {
     const Algebra *algebra = &proof->nest->algebra;
-    each_term(term, polynomial) {
+    each_term (term, polynomial) {
         for (unsigned i = 0; i < term->degree; i++) {
             LLVMValueRef atom = term->atoms[i];
             if (atom_varies_in(algebra->flow, algebra->scope, atom) && (!is_wanted || is_wanted(atom))) return atom;

@@ -10,7 +10,7 @@ typedef struct Guard {
     const struct Guard *outer;
 } Guard;
 
-enum { MOST_FAILURE_OPERANDS = 4 };
+enum { MOST_FAILURE_OPERANDS = 6 };
 
 /* A call that never returns, and needs nothing but its operands. */
 typedef struct {

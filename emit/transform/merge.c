@@ -43,7 +43,7 @@ static void list_conditions(Merger *merger) {
 /* Whether its terms and a constant up to `constant` add up without wrapping around. */
 static bool cannot_wrap(const Polynomial *sum, int64_t constant) {
     uint128 total = (uint64_t)constant;
-    each_term(term, sum) {
+    each_term (term, sum) {
         uint128 greatest = (uint64_t)term->factor;
         for (unsigned i = 0; i < term->degree && !(greatest >> 64); i++) greatest *= greatest_value(term->atoms[i]);
         total += greatest >> 64 ? (uint128)1 << 64 : greatest;

@@ -47,7 +47,7 @@ static void declare(LLVMValueRef call, const Declaration *declaration) {
 
 /* Only where that needs no padding, of which a kernel may have none to spare. */
 static void align_for_wide_accesses(LLVMModuleRef module) {
-    for (LLVMValueRef variable = LLVMGetFirstGlobal(module); variable; variable = LLVMGetNextGlobal(variable)) {
+    each_variable (variable, module) {
         if (LLVMGetPointerAddressSpace(LLVMTypeOf(variable)) != SPACE_SHARED || LLVMIsDeclaration(variable)) continue;
         unsigned long long size = LLVMABISizeOfType(LLVMGetModuleDataLayout(module), LLVMGlobalGetValueType(variable));
         if (size % WIDEST_ACCESS == 0 && LLVMGetAlignment(variable) < WIDEST_ACCESS)

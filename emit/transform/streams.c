@@ -88,7 +88,7 @@ static bool is_ragged(LLVMValueRef value, int64_t factor, int depth) {
 static bool may_be_aligned(const Stream *stream) {
     LLVMValueRef object = object_of(polynomial_base(&stream->start));
     if (LLVMIsAGlobalVariable(object)) return false; /* whose alignment is known without a test */
-    each_term(term, &stream->start) {
+    each_term (term, &stream->start) {
         if (term->degree == 1 && is_ragged(term->atoms[0], term->factor % WIDEST_ACCESS, 0)) return false;
     }
     return true;

@@ -3,6 +3,7 @@
 #include "runtime/cpu/memory.h"
 #include "runtime/cpu/warp.h"
 #include "runtime/cpu/watch.h"
+#include "support/process.h"
 #include <errno.h>
 #include <sched.h>
 #include <signal.h>
@@ -140,11 +141,6 @@ static void look_after(Supervisor *supervisor, Worker *worker) {
     atomic_store(&crew->next_block, dimensions_volume(supervisor->launch->grid));
     supervisor->failed = worker;
     if (!failed) supervisor->deadline = seconds_now() + grace_seconds;
-}
-
-static unsigned core_count(void) {
-    cpu_set_t cores;
-    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (unsigned)CPU_COUNT(&cores) : 1;
 }
 
 static void supervise(Supervisor *supervisor, const sigset_t *child_signal) {
