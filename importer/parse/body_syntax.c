@@ -266,6 +266,21 @@ static StatementSyntax parse_statement(Cursor *cursor, ValueSyntax **callee) {
     return statement;
 }
 
+static void reveal_local(BodySyntax *body, const PlaceSyntax *place, Text type) {
+    LazyType *declared = place->local < body->locals.count ? &body->locals.items[place->local].type : NULL;
+    if (declared && !place->steps.count && text_find(declared->text, "Opaque(DefId(")) declared->text = type;
+}
+
+/* The temporary that rustc makes for a subtyping step can be declared with an `impl Trait` that is not revealed. The
+ * step has its real type. */
+static void reveal_temporary(BodySyntax *body, const ValueSyntax *value) {
+    if (value->kind == VALUE_CAST && text_is(value->text, "Subtype")) {
+        reveal_local(body, &value->operands.items[0]->place, value->type.text);
+    } else if (value->place.subtype.length) {
+        reveal_local(body, &value->place, value->place.subtype);
+    }
+}
+
 static BlockSyntax *parse_block(Parser *parser) {
     Cursor *cursor = &parser->cursor;
     BlockSyntax *block = NEW(BlockSyntax);
@@ -282,6 +297,7 @@ static BlockSyntax *parse_block(Parser *parser) {
             set_call(terminator, callee, statement.value);
             break;
         }
+        reveal_temporary(parser->body, statement.value);
         statement.position = position;
         statement.at = end_statement(parser, statement.start);
         vec_push(&block->statements, statement);

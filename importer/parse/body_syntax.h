@@ -20,6 +20,7 @@ typedef struct {
 typedef struct {
     LocalId local;
     VEC(StepSyntax) steps;
+    Text subtype; /* older releases cast a place, not an operand, to its subtype */
 } PlaceSyntax;
 
 /* Operands, right-hand sides and compound constants share one tree. */

@@ -126,6 +126,12 @@ static ValueSyntax *parse_fields(Cursor *cursor, ValueKind kind, const char *clo
     return value;
 }
 
+/* A constant that is a function pointer can be called where it stands. */
+static bool looking_at_call(Cursor cursor) {
+    skip_group(&cursor);
+    return looking_at(&cursor, "->");
+}
+
 static ValueSyntax *parse_named(Cursor *cursor) {
     Syntax *path = starts_with(cursor->at, "ValTree(") ? parse_type(cursor) : parse_path(cursor);
     ValueSyntax *value;
@@ -135,7 +141,7 @@ static ValueSyntax *parse_named(Cursor *cursor) {
         expect_index(cursor);
         path->is_parameter = true;
         value = new_value(VALUE_ARGUMENT);
-    } else if (*cursor->at == '(' && take(cursor, "(")) {
+    } else if (*cursor->at == '(' && !looking_at_call(*cursor) && take(cursor, "(")) {
         value = parse_fields(cursor, VALUE_OPERATOR, ")");
     } else if (starts_with(cursor->at, " {{") && take(cursor, "{{")) {
         value = parse_fields(cursor, VALUE_STRUCT, "}}");

@@ -236,7 +236,7 @@ static void scan_pattern_end(Scanner *scanner, uint32_t item) {
     peek(cursor);
     const char *start = cursor->at;
     Cursor end = *cursor;
-    while (!stops_at(&end, ",)>;") && !looking_at(&end, "..")) skip_group(&end);
+    while (!stops_at(&end, ",)>;|") && !looking_at(&end, "..")) skip_group(&end);
     if (end.at == start || *start == '!') return;
     Cursor simple = *cursor;
     bool is_simple = parse_generic_argument(&simple)->kind != SYNTAX_EXPRESSION && (peek(&simple), simple.at == end.at);
@@ -256,7 +256,7 @@ static void scan_types(Scanner *scanner, uint32_t item, const char *stops) {
         } else if (next == '{') {
             scan_const_argument(scanner, item, flags, false);
         } else if (record(scanner, item)->kind == ITEM_FIELD &&
-                   (take(cursor, "is ") || take(cursor, "..=") || take(cursor, ".."))) {
+                   (take(cursor, "is ") || take(cursor, "|") || take(cursor, "..=") || take(cursor, ".."))) {
             scan_pattern_end(scanner, item);
         } else {
             if (!depth && looking_at(cursor, "where")) flags = IS_IN_WHERE_CLAUSE;

@@ -91,20 +91,19 @@ Text skip_printed_type(Cursor *cursor) {
     return text;
 }
 
-/* Braces after a result hold a function's path; braces where a type may start are a closure. */
-static bool opens_function_path(const char *start, const char *brace) {
-    if (brace[-1] != ' ') return false;
-    const char *word = brace - 1;
-    while (word > start && word[-1] != ' ') word--;
-    word += strspn(word, "&*");
-    if (*word == '\'') return brace[-2] == ')' ? word[-1] != '&' : brace[-2] == '>';
-    return !starts_with(word, "-> ") && !starts_with(word, "const ") && !starts_with(word, "mut ");
+/* Braces after a result hold a function's path, unless they are the result: a closure, with its suffix or span. */
+static bool opens_function_path(const Cursor *cursor, const char *brace) {
+    static const char *const closures[] = {"{closure@", "{coroutine", "{async ", "{static "};
+    for (size_t i = 0; i < COUNT_OF(closures); i++)
+        if (starts_with(brace, closures[i])) return false;
+    const char *unused = NULL;
+    return brace[-1] == ' ' && *printed_type_end(&(Cursor){brace + 1, cursor->section, true, 0}, &unused) == '}';
 }
 
 Syntax *take_function_item(Cursor *cursor) {
     const char *brace = NULL;
     printed_type_end(cursor, &brace);
-    if (!brace || brace[-1] == '\'' || !opens_function_path(cursor->at, brace)) return NULL;
+    if (!brace || !opens_function_path(cursor, brace)) return NULL;
     Syntax *function = new_syntax(SYNTAX_FN_DEF, cursor->at);
     cursor->at = brace + 1;
     vec_push(&function->parts, parse_path(cursor));

@@ -304,20 +304,30 @@ static Syntax *parse_pattern_end(Cursor *cursor) {
     const char *start = cursor->at;
     Syntax *end = parse_generic_argument(cursor);
     if (cursor->is_printed || stops_at(cursor, ".,)>;|")) return end;
-    while (!stops_at(cursor, ",)>;") && !looking_at(cursor, "..")) skip_group(cursor);
+    while (!stops_at(cursor, ",)>;|") && !looking_at(cursor, "..")) skip_group(cursor);
     return finish(cursor, new_syntax(SYNTAX_EXPRESSION, start));
 }
 
-static Syntax *parse_pattern(Cursor *cursor, Syntax *base, const char *start) {
-    Syntax *pattern = new_syntax(SYNTAX_PATTERN, start);
-    vec_push(&pattern->parts, base);
-    if (take(cursor, "!null")) return pattern;
+static void parse_range(Cursor *cursor, Syntax *pattern) {
     vec_push(&pattern->parts, parse_pattern_end(cursor));
     expect(cursor, "..");
-    pattern->is_exclusive = !take(cursor, "=");
+    bool is_inclusive = take(cursor, "=");
     vec_push(&pattern->parts, parse_pattern_end(cursor));
-    if (peek(cursor) == '|') pattern->kind = SYNTAX_UNSUPPORTED;
-    while (pattern->kind == SYNTAX_UNSUPPORTED && !stops_at(cursor, ",)>;")) skip_group(cursor);
+    pattern->is_exclusive = !is_inclusive && vec_last(&pattern->parts);
+}
+
+/* rustc allows two ranges only if they meet by wrapping around, as in `..0 | 1..`, so they are read as one. */
+static Syntax *parse_pattern(Cursor *cursor, Syntax *base, const char *start) {
+    Syntax *pattern = new_syntax(SYNTAX_PATTERN, start), upper = {0};
+    vec_push(&pattern->parts, base);
+    if (take(cursor, "!null")) return pattern;
+    bool is_enclosed = cursor->is_printed && take(cursor, "(");
+    parse_range(cursor, pattern);
+    if (take(cursor, "|")) {
+        parse_range(cursor, &upper);
+        pattern->parts.items[1] = upper.parts.items[0];
+    }
+    if (is_enclosed) expect(cursor, ")");
     return pattern;
 }
 

@@ -47,7 +47,7 @@ static void parse_enclosed_step(Cursor *cursor, PlaceSyntax *place) {
     } else if (take(cursor, "as variant#")) {
         step.step.index = expect_index(cursor);
     } else if (take(cursor, "as subtype ")) {
-        skip_printed_type(cursor);
+        place->subtype = skip_printed_type(cursor);
         return;
     } else {
         expect(cursor, "as");

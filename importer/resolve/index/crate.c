@@ -1,5 +1,6 @@
 #include "importer/resolve/index/crate.h"
 #include "importer/parse/body_syntax.h"
+#include "importer/resolve/index/inline_constant.h"
 #include "importer/resolve/index/join.h"
 
 enum { TEXT_SIZE_LIMIT = 1 << 30, ALIGNMENT = 8 };
@@ -210,7 +211,9 @@ Items item_children(const Item *item, ItemKind kind) {
 
 const Item *item_numbered(const Item *parent, SegmentKind kind, uint32_t number) {
     TableRun run = table_find(&parent->crate->names, numbered_key(parent->number, kind, number));
-    return run.count == 1 ? crate_item(parent->crate, run.items[0].value) : NULL;
+    if (run.count > 1)
+        return inline_constant_among(crate_find(parent->crate, numbered_key(parent->number, kind, number)));
+    return run.count ? crate_item(parent->crate, run.items[0].value) : NULL;
 }
 
 Cursor declaration_cursor(const Crate *crate, uint32_t offset) {
