@@ -19,7 +19,8 @@ static Strings toolkit_folders(void) {
     STRINGS_ADD(&folders, "/usr/local/cuda", "/opt/cuda", "/usr/lib/cuda");
     /* Where scripts/setup puts the parts that it installs. */
     const char *data = environment_value("XDG_DATA_HOME"), *home = environment_value("HOME");
-    if (data || home) vec_push(&folders, format("%s/mirc/cuda/nvidia/cu13", data ? data : format("%s/.local/share", home)));
+    if (data || home)
+        vec_push(&folders, format("%s/mirc/cuda/nvidia/cu13", data ? data : format("%s/.local/share", home)));
     return folders;
 }
 

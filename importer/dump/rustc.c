@@ -29,9 +29,9 @@ Process rustc_start(const Command *common, const Strings *more) {
     return process_start(&command);
 }
 
-static Process start_declarations(const RustcJob *job, const char *form) {
+static Process start_declarations(const RustcJob *job, bool numbers_items) {
     Strings more = {0};
-    STRINGS_ADD(&more, format("-Zunpretty=%s", form));
+    vec_push(&more, numbers_items ? "-Zunpretty=expanded,identified" : "-Zunpretty=expanded");
     strings_append(&more, &job->for_declarations);
     return rustc_start(&job->command, &more);
 }
@@ -80,39 +80,39 @@ static Text finish(Process process, ProcessResult *outcome) {
     return result.output;
 }
 
+static const char *coroutine_folder(void) { return file_scratch_path("coroutines"); }
+
+static Process start_bodies(const RustcJob *job, bool writes_coroutines) {
+    Strings more = bodies_arguments("mir");
+    if (job->has_spans) STRINGS_ADD(&more, "-Zmir-include-spans=on");
+    if (writes_coroutines)
+        STRINGS_ADD(&more, "-Zdump-mir=coroutine_resume|coroutine_drop",
+                    format("-Zdump-mir-dir=%s", coroutine_folder()));
+    return rustc_start(&job->command, &more);
+}
+
 /* Each of these costs a run of rustc, which few crates need. */
 static void add_supplements(const RustcJob *job, CrateText *crate, ProcessResult *outcome) {
     Text mir = crate->bodies.text;
     bool needs_operands = !captures_find(mir, (Text){0}, &crate->captures.text);
-    bool needs_numbers = has_numbered_names(mir);
-    const char *coroutine_folder = text_find(mir, " = {coroutine@") ? file_scratch_path("coroutines") : NULL;
+    bool needs_numbers = !job->is_large && has_numbered_names(mir);
+    bool needs_coroutines = !job->is_large && text_find(mir, " = {coroutine@");
 
-    Process operands = {0}, numbers = {0}, coroutines = {0};
-    if (needs_operands) {
-        Strings more = bodies_arguments("stable-mir");
-        operands = rustc_start(&job->command, &more);
-    }
-    if (needs_numbers) numbers = start_declarations(job, "expanded,identified");
-    if (coroutine_folder) {
-        Strings more = bodies_arguments("mir");
-        STRINGS_ADD(&more, "-Zdump-mir=coroutine_resume|coroutine_drop", format("-Zdump-mir-dir=%s", coroutine_folder));
-        coroutines = rustc_start(&job->command, &more);
-    }
+    Strings stable = bodies_arguments("stable-mir");
+    Process operands = needs_operands ? rustc_start(&job->command, &stable) : (Process){0};
+    Process numbers = needs_numbers ? start_declarations(job, true) : (Process){0};
+    Process coroutines = needs_coroutines ? start_bodies(&(RustcJob){.command = job->command}, true) : (Process){0};
 
     /* What stays short is refused by the importer, and only if a kernel reaches it. */
     if (needs_operands) captures_find(mir, process_finish(operands).output, &crate->captures.text);
-    if (needs_numbers) crate->declarations.text = keep_item_numbers(finish(numbers, outcome));
-    if (coroutine_folder) {
-        finish(coroutines, outcome);
-        crate->coroutines.text = collect_coroutines(coroutine_folder);
-    }
+    if (needs_numbers) crate->declarations.text = finish(numbers, outcome);
+    if (needs_coroutines) finish(coroutines, outcome);
+    if (needs_coroutines || job->is_large) crate->coroutines.text = collect_coroutines(coroutine_folder());
 }
 
 ProcessResult rustc_print_crate(const RustcJob *job, CrateText *crate) {
-    Strings more = bodies_arguments("mir");
-    if (job->has_spans) STRINGS_ADD(&more, "-Zmir-include-spans=on");
-    Process bodies = rustc_start(&job->command, &more);
-    Process declarations = start_declarations(job, "expanded");
+    Process bodies = start_bodies(job, job->is_large);
+    Process declarations = start_declarations(job, job->is_large);
     Process metadata = job->for_metadata.count ? rustc_start(&job->command, &job->for_metadata) : (Process){0};
 
     for (size_t i = 0; i < SECTION_COUNT; i++)

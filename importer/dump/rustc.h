@@ -15,6 +15,7 @@ Section *crate_section(CrateText *crate, size_t number);
 typedef struct {
     Command command; /* with all that the runs on this crate have in common */
     bool has_spans;
+    bool is_large; /* so the first runs also fetch the supplements that they can, needed or not; has no spans */
     Strings for_declarations; /* more arguments for that run */
     Strings for_metadata;     /* if there are any, a third run takes them */
     void (*meanwhile)(void);  /* may be NULL */

@@ -145,7 +145,7 @@ static void fill_library(const char *draft, void *context) {
     const Library *library = context;
     const Recipe *recipe = library->recipe;
     toolchain_require_rustc(library->below->toolchain);
-    RustcJob job = {.command = library_command(library)};
+    RustcJob job = {.command = library_command(library), .is_large = recipe->origin == FROM_RUST_SOURCE};
     report_progress(library);
     if (recipe->origin == OWN_MACROS)
         STRINGS_ADD(&job.for_metadata, "--crate-type=proc-macro", "--extern=proc_macro", "-Copt-level=1",
