@@ -1,4 +1,5 @@
 #include "lower/entry.h"
+#include "importer/model/walk.h"
 #include "importer/resolve/select.h"
 #include "lower/body.h"
 #include "lower/functions.h"
@@ -42,6 +43,36 @@ static void describe_reference(Lowering *l, unsigned index, Value reference) {
     ir_call_named(l, "llvm.assume", l->no_result, SCALARS(LLVMBuildIsNotNull(l->builder, reference.scalars[0], "")));
 }
 
+typedef struct {
+    LocalId local;
+    bool may_change;
+} Watch;
+
+static void watch_place(void *context, MirPlace *place, Access access) {
+    Watch *watch = context;
+    watch->may_change |= access != ACCESS_READ && place->local == watch->local && !mir_is_indirect(place);
+}
+
+static void watch_operand(void *context, Operand *operand) {
+    if (operand->kind == OPERAND_MOVE) watch_place(context, &operand->place, ACCESS_WRITE);
+}
+
+static bool never_changes(Body *body, LocalId local) {
+    Watch watch = {local, !type_implements(body->locals.items[local].type, "freeze")};
+    MirVisitor visitor = {watch_operand, watch_place, &watch};
+    vec_each (block, &body->blocks) {
+        vec_each (statement, &block->statements) {
+            if (statement->kind == STATEMENT_ASSIGN && statement->value.kind == RVALUE_ADDRESS &&
+                !statement->place.type->is_mutable)
+                watch_place(&watch, &statement->place, ACCESS_WRITE);
+            else
+                visit_statement(statement, &visitor);
+        }
+        visit_terminator(&block->terminator, &visitor);
+    }
+    return !watch.may_change;
+}
+
 static Value receive_part(Lowering *l, const PtxParameter *part, unsigned index) {
     LLVMValueRef parameter = LLVMGetParam(l->frame.function, index);
     if (is_passed_in_memory(part)) {
@@ -49,6 +80,11 @@ static Value receive_part(Lowering *l, const PtxParameter *part, unsigned index)
         LLVMAddAttributeAtIndex(l->frame.function, index + 1,
                                 LLVMCreateTypeAttribute(l->context, byval, LLVMArrayType2(l->i8, part->size)));
         ir_add_attribute(l->frame.function, index + 1, "align", part->align);
+        /* LLVM then takes the parameter's own address in place of a copy's, as a tensor map requires. */
+        if (is_for_gpu(l) && never_changes(l->frame.body, part->local)) {
+            ir_add_attribute(l->frame.function, index + 1, "readonly", 0);
+            add_note(l, index, "nvvm.grid_constant", "");
+        }
         return place_read(l, place_at(part->type, parameter, part->align));
     }
     Value value = value_of(part->type, NULL, NULL);

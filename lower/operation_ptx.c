@@ -107,26 +107,10 @@ static void fill_template(Assembly *assembly) {
     }
 }
 
-static void add_attribute_at(const Operation *operation, LLVMValueRef call, unsigned index, const char *name,
-                             uint64_t value) {
-    unsigned kind = LLVMGetEnumAttributeKindForName(name, strlen(name));
-    LLVMAddCallSiteAttribute(call, index, LLVMCreateEnumAttribute(operation->context, kind, value));
-}
-
 static void add_attribute(const Operation *operation, LLVMValueRef call, const char *name, uint64_t value) {
-    add_attribute_at(operation, call, LLVMAttributeFunctionIndex, name, value);
-}
-
-/* A tensor map passed to a kernel by value is usable only if LLVM sees no need to copy it to the stack. */
-static void mark_read_only_pointers(const Operation *operation, LLVMValueRef call) {
-    unsigned index = 1;
-    vec_each (parameter, &operation->row->parameters) {
-        if (strcmp(parameter->spelling, "*const TmaDescriptor") == 0) {
-            add_attribute_at(operation, call, index, "readonly", 0);
-            add_attribute_at(operation, call, index, "captures", 0);
-        }
-        index += parameter->is_constant ? 0 : row_scalar_count(parameter);
-    }
+    unsigned kind = LLVMGetEnumAttributeKindForName(name, strlen(name));
+    LLVMAddCallSiteAttribute(call, LLVMAttributeFunctionIndex,
+                             LLVMCreateEnumAttribute(operation->context, kind, value));
 }
 
 static void describe_effects(const Operation *operation, LLVMValueRef call) {
@@ -140,7 +124,6 @@ static void describe_effects(const Operation *operation, LLVMValueRef call) {
         add_attribute(operation, call, "memory",
                       (effects & EFFECT_READS ? READS_ANYTHING : 0) |
                           (effects & (EFFECT_VOLATILE | EFFECT_CONVERGENT) ? TOUCHES_HIDDEN_STATE : 0));
-    if (operation->row->is_shipped) mark_read_only_pointers(operation, call);
     const char *name = operation->row->name;
     LLVMAddCallSiteAttribute(
         call, LLVMAttributeFunctionIndex,
