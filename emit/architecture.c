@@ -8,7 +8,7 @@ typedef struct {
 
 /* Oldest first. No version is below 8.0, which the catalog's inline PTX may need without LLVM knowing. */
 static const Known known[] = {
-    {{75, false}, 80},  {{80, false}, 80}, {{86, false}, 80},  {{87, false}, 80}, {{88, false}, 90},  {{89, false}, 80},
+    {{75, false}, 80},  {{80, false}, 80}, {{86, false}, 80},  {{87, false}, 80}, {{88, false}, 90},  {{89, false}, 81},
     {{90, false}, 80},  {{90, true}, 80},  {{100, false}, 86}, {{100, true}, 86}, {{103, false}, 88}, {{103, true}, 88},
     {{110, false}, 90}, {{110, true}, 90}, {{120, false}, 87}, {{120, true}, 87}, {{121, false}, 88}, {{121, true}, 88},
 };
