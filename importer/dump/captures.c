@@ -48,11 +48,10 @@ static uint32_t count_upvars(Text destination, const Texts *locals) {
     uint32_t count = UINT32_MAX;
     size_t depth = 0;
     /* A field's own type is the last one in its place. */
-    for (Text rest = type; rest.length && !text_starts_with(rest, "; "); rest = text_from(rest, rest.start + 1)) {
+    for (Text rest = type; rest.length && (depth || *rest.start != ';'); rest = text_from(rest, rest.start + 1)) {
         if (strchr("{[", *rest.start)) depth++;
         if (strchr("}]", *rest.start)) depth--;
         if (depth == 1 && text_skip(&rest, " upvar_tys=")) count = listing_split(rest).count;
-        while (depth && text_skip(&rest, ";")) continue;
     }
     return count;
 }

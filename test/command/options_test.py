@@ -74,7 +74,7 @@ class Outputs(CommandTest):
     def test_kernels_are_listed_from_source_and_from_ptx(self):
         self.write("k.rs", DOUBLE + storing("1"))
         listed = self.mirc("k.rs", "--list").stdout
-        self.assertRegex(listed, r"double\(x: .*DisjointSlice<u32.*\)\n")
+        self.assertRegex(listed, r"double\(x: .*DisjointSlice<.*u32>\)\n")
         self.assertIn("store(out: &mut u64)", listed)
         self.mirc("k.rs")
         self.assertEqual(self.mirc("k.ptx", "--list").stdout, listed)
