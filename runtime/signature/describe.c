@@ -10,7 +10,7 @@ static const Shape *describe(const Type *type, unsigned depth);
 
 static bool is_name_byte(char byte) { return isalnum((unsigned char)byte) || byte == '_' || (byte & 0x80); }
 
-/* `core::option::Option<demo::Point>` becomes `Option<Point>`. */
+/* `core::option::Option<demo::View<'_>>` becomes `Option<View>`. */
 static const char *name_without_paths(const Type *type) {
     const char *full = type_name(type);
     char *name = arena_alloc(strlen(full) + 1);
@@ -18,9 +18,7 @@ static const char *name_without_paths(const Type *type) {
     for (const char *next = full; *next; next++) {
         if (next[0] == ':' && next[1] == ':' && is_name_byte(next[2]) && length && is_name_byte(name[length - 1])) {
             while (length && is_name_byte(name[length - 1])) length--;
-            next++;
-        } else {
-            name[length++] = *next;
+            next++; } else if (strncmp(next, "<'_>", 4) == 0 || strncmp(next, "'_, ", 4) == 0) { next += 3; } else { name[length++] = *next;
         }
     }
     name[length] = '\0';

@@ -14,9 +14,8 @@ typedef struct {
 } Header;
 
 typedef struct {
-    Buffer text;
-    Map taken;
-} Members;
+    Buffer text; Map taken;
+bool is_nested; } Members;
 
 static const char reserved_words[] =
     " alignas alignof and and_eq asm assert auto bitand bitor bool break case catch char class compl concept const "
@@ -78,10 +77,12 @@ static const char *declare(Header *header, const Shape *shape, const char *decla
     return format("%s %s", name_of_type(header, shape), declarator);
 }
 
+static const char *indent(const Members *members) { return members->is_nested ? "        " : "    "; }
+
 static const char *add_member(Header *header, Members *members, const Shape *shape, const char *spelling) {
     const char *name = claim_name(&members->taken, spelling), *declaration = declare(header, shape, name);
     bool is_bits = shape->size == 2 && (shape->kind == SHAPE_FLOAT || shape->kind == SHAPE_BFLOAT);
-    buffer_printf(&members->text, "    %s;%s\n", declaration,
+    buffer_printf(&members->text, "%s%s;%s\n", indent(members), declaration,
                   !is_bits                     ? ""
                   : shape->kind == SHAPE_FLOAT ? " /* an f16 */"
                                                : " /* a bf16 */");
@@ -90,7 +91,7 @@ static const char *add_member(Header *header, Members *members, const Shape *sha
 
 static void add_padding(Members *members, uint64_t start, uint64_t end) {
     if (end > start)
-        buffer_printf(&members->text, "    uint8_t %s[%" PRIu64 "];\n", claim_name(&members->taken, "padding"),
+        buffer_printf(&members->text, "%suint8_t %s[%" PRIu64 "];\n", indent(members), claim_name(&members->taken, "padding"),
                       end - start);
 }
 
@@ -145,14 +146,14 @@ static void write_enum(Header *header, const Shape *shape, const char *name) {
     Members parts = {0};
     ShapeField tag = {"value", shape->tag_offset, unsigned_shape(shape->tag_size)};
     if (shape->tag_size) {
-        Members inside = {0};
+        Members inside = {.is_nested = true};
         add_fields(header, &inside, shape, &tag, 1);
         buffer_printf(&parts.text, "    struct {\n%s    } %s;\n", buffer_string(&inside.text),
                       claim_name(&parts.taken, "tag"));
     }
     bool has_data = false;
     vec_each (variant, &shape->variants) {
-        Members inside = {0};
+        Members inside = {.is_nested = true};
         add_fields(header, &inside, shape, variant->fields.items, variant->fields.count);
         if (!inside.text.length) continue;
         has_data = true;
