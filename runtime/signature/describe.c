@@ -18,7 +18,11 @@ static const char *name_without_paths(const Type *type) {
     for (const char *next = full; *next; next++) {
         if (next[0] == ':' && next[1] == ':' && is_name_byte(next[2]) && length && is_name_byte(name[length - 1])) {
             while (length && is_name_byte(name[length - 1])) length--;
-            next++; } else if (strncmp(next, "<'_>", 4) == 0 || strncmp(next, "'_, ", 4) == 0) { next += 3; } else { name[length++] = *next;
+            next++;
+        } else if (strncmp(next, "<'_>", 4) == 0 || strncmp(next, "'_, ", 4) == 0) {
+            next += 3;
+        } else {
+            name[length++] = *next;
         }
     }
     name[length] = '\0';

@@ -14,8 +14,10 @@ typedef struct {
 } Header;
 
 typedef struct {
-    Buffer text; Map taken;
-bool is_nested; } Members;
+    Buffer text;
+    Map taken;
+    bool is_nested;
+} Members;
 
 static const char reserved_words[] =
     " alignas alignof and and_eq asm assert auto bitand bitor bool break case catch char class compl concept const "
@@ -91,8 +93,8 @@ static const char *add_member(Header *header, Members *members, const Shape *sha
 
 static void add_padding(Members *members, uint64_t start, uint64_t end) {
     if (end > start)
-        buffer_printf(&members->text, "%suint8_t %s[%" PRIu64 "];\n", indent(members), claim_name(&members->taken, "padding"),
-                      end - start);
+        buffer_printf(&members->text, "%suint8_t %s[%" PRIu64 "];\n", indent(members),
+                      claim_name(&members->taken, "padding"), end - start);
 }
 
 static int compare_offsets(const void *left, const void *right) {

@@ -7,13 +7,13 @@ FUZZ_FLAGS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 FUZZ_OBJECTS := $(filter-out %/support/arena.o,$(SOURCES:%.c=$(FUZZ)/%.o)) $(BUILD)/embedded.o
 
 .PHONY: fuzz
-fuzz: $(FUZZ_TARGETS:%=$(FUZZ)/%_fuzzer)
-	test/fuzz/run $(FUZZ) $(FUZZ_SECONDS) $(FUZZ_TARGETS)
+fuzz: $(BUILD)/mirc $(FUZZ_TARGETS:%=$(FUZZ)/%_fuzzer)
+	test/fuzz/run $(BUILD)/mirc $(FUZZ) $(FUZZ_SECONDS) $(FUZZ_TARGETS)
 
 $(FUZZ)/%_fuzzer: $(FUZZ)/test/fuzz/%_fuzzer.o $(FUZZ)/test/fuzz/harness.o $(FUZZ)/libmirc.a
 	$(FUZZ_CC) $(FUZZ_FLAGS) -fsanitize=fuzzer -fuse-ld=lld -Wl,--gc-sections $^ $(LIBRARIES) -o $@
 
-$(FUZZ)/libmirc.a: $(filter-out %/cli/main.o,$(FUZZ_OBJECTS))
+$(FUZZ)/libmirc.a: $(filter-out %/cli/main.o,$(FUZZ_OBJECTS)) $(FUZZ)/test/fuzz/program.o
 	@rm -f $@ && $(AR) rcsT $@ $^
 
 $(FUZZ)/test/%.o: test/%.c
