@@ -1,4 +1,5 @@
 #include "lower/lines.h"
+#include "support/file.h"
 #include <llvm-c/DebugInfo.h>
 #include <string.h>
 
@@ -8,15 +9,18 @@ enum { EMIT_DIRECTIVES_ONLY = 3, DWARF_VERSION = 2 };
 struct Lines {
     LLVMDIBuilderRef builder;
     Map files;
+    bool is_for_tools;
     LLVMMetadataRef function, scope;
     const char *function_file, *scope_file;
 };
 
 static LLVMMetadataRef file_node(struct Lines *lines, const char *file) {
     LLVMMetadataRef node = map_get(&lines->files, file, 0);
-    const char *name = file ? file : "library";
-    if (!node)
-        map_put(&lines->files, file, 0, node = LLVMDIBuilderCreateFile(lines->builder, name, strlen(name), "", 0));
+    if (node) return node;
+    const char *name = file ? source_path(file) : "library";
+    /* Debuggers and profilers open the file from wherever they run. */
+    if (file && lines->is_for_tools && file_exists(name)) name = path_resolve(name);
+    map_put(&lines->files, file, 0, node = LLVMDIBuilderCreateFile(lines->builder, name, strlen(name), "", 0));
     return node;
 }
 
@@ -29,6 +33,7 @@ void lines_begin(Lowering *l) {
     LineInformation wanted = l->lowered->options.lines;
     if (wanted == LINES_NONE) return;
     struct Lines *lines = l->lines = NEW(struct Lines);
+    lines->is_for_tools = wanted == LINES_IN_PTX;
     lines->builder = LLVMCreateDIBuilder(l->module);
     const Program *program = l->lowered->program;
     const char *file = program->kernels.count ? program->kernels.items[0].instance->body->at.file : NULL;
