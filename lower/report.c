@@ -152,15 +152,31 @@ static LLVMValueRef build_cpu_report(Lowering *l, LLVMValueRef marker) {
                          SCALARS(LLVMGetOperand(marker, 0), ir_i32(l, has_values ? 2 : 0), first, second));
 }
 
+static bool starts_warpgroup_product(LLVMValueRef callee) {
+    Text code = {0};
+    if (LLVMIsAInlineAsm(callee)) code.start = LLVMGetInlineAsmAsmString(callee, &code.length);
+    return code.length && text_find(code, "wgmma.mma_async");
+}
+
+/* ptxas waits for every `wgmma` at once if its function holds any call, so a panic there goes unreported. */
+static void find_markers(LLVMValueRef function, LLVMValueRef marker, Scalars *reported, Scalars *unreported) {
+    Scalars found = {0}, *list = reported;
+    for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block; block = LLVMGetNextBasicBlock(block))
+        for (LLVMValueRef step = LLVMGetFirstInstruction(block); step; step = LLVMGetNextInstruction(step)) {
+            if (!LLVMIsACallInst(step)) continue;
+            if (LLVMGetCalledValue(step) == marker) vec_push(&found, step);
+            if (starts_warpgroup_product(LLVMGetCalledValue(step))) list = unreported;
+        }
+    vec_each (call, &found) vec_push(list, *call);
+}
+
 void expand_panics(const Lowered *lowered, LLVMModuleRef module) {
     LLVMValueRef marker = LLVMGetNamedFunction(module, PANIC_MARKER);
     if (!marker) return;
     /* In the order of the code: that of the uses depends on what the passes did on the way. */
-    Scalars markers = {0};
+    Scalars markers = {0}, unreported = {0};
     for (LLVMValueRef function = LLVMGetFirstFunction(module); function; function = LLVMGetNextFunction(function))
-        for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block; block = LLVMGetNextBasicBlock(block))
-            for (LLVMValueRef step = LLVMGetFirstInstruction(block); step; step = LLVMGetNextInstruction(step))
-                if (LLVMIsACallInst(step) && LLVMGetCalledValue(step) == marker) vec_push(&markers, step);
+        find_markers(function, marker, &markers, &unreported);
 
     Reports reports = {.sites = lowered->sites, .l = lowering_in(module)};
     Lowering *l = &reports.l;
@@ -174,6 +190,11 @@ void expand_panics(const Lowered *lowered, LLVMModuleRef module) {
         LLVMValueRef fresh =
             report ? ir_call(l, report, SCALARS(LLVMGetOperand(*call, 0))) : build_cpu_report(l, *call);
         ir_add_flag(fresh, "noreturn");
+        LLVMInstructionEraseFromParent(*call);
+    }
+    vec_each (call, &unreported) {
+        LLVMPositionBuilderBefore(l->builder, *call);
+        ir_call_named(l, "llvm.trap", l->no_result, (Scalars){0});
         LLVMInstructionEraseFromParent(*call);
     }
     LLVMDeleteFunction(marker);
