@@ -19,7 +19,7 @@ COMPILE = $(CC) $(PREPROCESS) $(WARNINGS) $(CFLAGS) -MMD -MP
 LLVM_LIBRARIES = -L$(shell $(LLVM_CONFIG) --libdir) \
     $(shell $(LLVM_CONFIG) --link-static --libs nvptx native orcjit passes irreader linker)
 LIBRARIES = $(LLVM_LIBRARIES) -Wl,-Bstatic -lyaml -lzstd -lz -lstdc++ -Wl,-Bdynamic -lm -lpthread -ldl
-LINK = $(CC) $(CFLAGS) $(LDFLAGS) -B$(shell $(LLVM_CONFIG) --bindir) -fuse-ld=lld -Wl,--gc-sections
+LINK = $(CC) $(CFLAGS) $(LDFLAGS) -B$(shell $(LLVM_CONFIG) --bindir) -fuse-ld=lld -no-pie -static-libgcc -Wl,--gc-sections
 
 .PHONY: all library test unit-tests fixtures command-tests smoketest install uninstall dist clean print-preprocessor-flags always
 .SECONDARY:

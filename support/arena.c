@@ -1,24 +1,17 @@
 #include "support/arena.h"
-#include "support/diagnostic.h"
+#include "support/heap.h"
 #include <string.h>
-#include <sys/mman.h>
 
 enum { ALIGNMENT = 16, BLOCK_SIZE = 4 << 20 };
 
 static _Thread_local char *next_free;
 static _Thread_local size_t room;
 
-static char *fresh_pages(size_t size) {
-    char *pages = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (pages == MAP_FAILED) fatal("out of memory");
-    return pages;
-}
-
 void *arena_alloc(size_t size) {
-    if (size > BLOCK_SIZE / 4) return fresh_pages(size);
+    if (size > BLOCK_SIZE / 4) return heap_fresh_pages(size);
     size = (size + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
     if (size >= room) {
-        next_free = fresh_pages(BLOCK_SIZE);
+        next_free = heap_fresh_pages(BLOCK_SIZE);
         room = BLOCK_SIZE;
     }
     next_free += size;
