@@ -106,6 +106,7 @@ static void add_supplements(const RustcJob *job, CrateText *crate, ProcessResult
     /* What stays short is refused by the importer, and only if a kernel reaches it. */
     if (needs_operands) captures_find(mir, process_finish(operands).output, &crate->captures.text);
     if (needs_numbers) crate->declarations.text = finish(numbers, outcome);
+    if (needs_numbers || job->is_large) crate->declarations.text = keep_item_numbers(crate->declarations.text);
     if (needs_coroutines) finish(coroutines, outcome);
     if (needs_coroutines || job->is_large) crate->coroutines.text = collect_coroutines(coroutine_folder());
 }
