@@ -55,3 +55,24 @@ RowArchitecture architecture_for_capability(unsigned capability) {
 }
 
 unsigned architecture_ptx_version(RowArchitecture architecture) { return oldest_with(architecture)->ptx_version; }
+
+Text architecture_raise_version(Text ptx) {
+    /* Newest first. Later features come with architectures whose own version has them. */
+    static const struct {
+        const char *spelling, *version;
+    } features[] = {{"::ordered_metadata", "8.5"},
+                    {".row.col.f32.e", "8.4"},
+                    {".b128", "8.3"},
+                    {"tensormap.", "8.3"},
+                    {"tensormap::", "8.3"}};
+    if (!text_find(ptx, "inline asm")) return ptx;
+    size_t at = (size_t)(text_find(ptx, ".version ") - ptx.start) + strlen(".version ");
+    for (size_t i = 0; i < COUNT_OF(features); i++) {
+        const char *version = features[i].version;
+        if (memcmp(ptx.start + at, version, strlen(version)) >= 0 || !text_find(ptx, features[i].spelling)) continue;
+        char *raised = text_to_string(ptx);
+        memcpy(raised + at, version, strlen(version));
+        return (Text){raised, ptx.length};
+    }
+    return ptx;
+}

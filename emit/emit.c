@@ -100,7 +100,8 @@ Text emit_ptx(const Lowered *lowered, const EmitOptions *options) {
     LLVMTargetMachineRef machine = create_machine(lowered->module, options);
     /* Tables of source lines cannot be joined. */
     Partition partition = lowered->options.lines == LINES_NONE ? partition_module(lowered->module) : (Partition){0};
-    if (partition.count > 1) return emit_parts((Job){lowered, options, machine, &partition, 0});
+    if (partition.count > 1)
+        return architecture_raise_version(emit_parts((Job){lowered, options, machine, &partition, 0}));
     prepare_for_gpu(lowered, options, machine);
-    return write_ptx(lowered->module, machine);
+    return architecture_raise_version(write_ptx(lowered->module, machine));
 }
