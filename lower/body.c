@@ -156,7 +156,7 @@ void lower_body(Lowering *l, const Value *parameters) {
     continue_in(l, 0);
     for (BlockId id = 0; id < body->blocks.count; id++) {
         const Block *block = &body->blocks.items[id];
-        enter_block(l, id);
+        if (!enter_block(l, id)) continue;
         vec_each (statement, &block->statements) {
             lines_move_to(l, statement->at);
             lower_statement(l, statement);

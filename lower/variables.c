@@ -100,11 +100,13 @@ void variables_begin(Lowering *l) {
     for (LocalId local = 1; local <= body->parameter_count; local++) note_writer(variables, local);
 }
 
-void enter_block(Lowering *l, BlockId block) {
+bool enter_block(Lowering *l, BlockId block) {
     LLVMBasicBlockRef start = l->frame.variables->blocks[block].start;
+    if (!start) return false; /* a dead end that its switch left out */
     if (!LLVMGetBasicBlockParent(start)) LLVMAppendExistingBasicBlock(l->frame.function, start);
     LLVMPositionBuilderAtEnd(l->builder, start);
     l->frame.variables->current = block;
+    return true;
 }
 
 LLVMBasicBlockRef edge_to(Lowering *l, BlockId target) {

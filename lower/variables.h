@@ -9,7 +9,7 @@
 void variables_begin(Lowering *l);
 void variables_finish(Lowering *l);
 
-void enter_block(Lowering *l, BlockId block);
+bool enter_block(Lowering *l, BlockId block);
 /* Notes one edge from where the builder stands, which the caller then builds. */
 LLVMBasicBlockRef edge_to(Lowering *l, BlockId target);
 /* Ends a block that has one successor. */
