@@ -18,7 +18,8 @@ typedef enum {
     INSTANCE_CLONE,       /* args: a tuple, closure, function item or function pointer T. fn(&T) -> T */
     INSTANCE_CONSTRUCTOR, /* item: a tuple struct or variant, args: its type's. fn(fields..) -> it */
     /* item: `call`, `call_mut` or `call_once`; args: a closure, function item or function pointer, and the tuple of its
-     * arguments. Takes the two as the method does. `call_once` drops a closure that its body only borrows. */
+     * arguments. Takes the two as the method does. `call_once` drops a closure that its body only borrows.
+     * For an async closure the item may also be one of the three `async_call` methods. */
     INSTANCE_CALL,
     INSTANCE_CLOSURE_POINTER, /* args: a closure with no captures. fn(arguments..) */
     INSTANCE_POINTER_ADDRESS, /* args: a function pointer T. fn(T) -> *const () */

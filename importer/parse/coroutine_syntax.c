@@ -1,31 +1,22 @@
 #include "importer/parse/coroutine_syntax.h"
-#include "support/diagnostic.h"
+#include "importer/parse/printed_type.h"
 #include "support/map.h"
 #include <stdlib.h>
-#include <string.h>
 
 #define FILE_START "// MIR for `"
 
 /* The two dumps of one coroutine. */
 typedef struct {
-    Text path; /* its type as printed, up to the kind or the upvars */
-    bool is_consuming;
+    Text path; /* its type as printed, up to the upvars */
     Section resume, drop;
     const CoroutineSyntax *syntax;
 } Dumps;
 
 static const char *end_of(Text text) { return text.start + text.length; }
-static Text rest_from(Text text, const char *at) { return text_between(at, end_of(text)); }
-
-static uint32_t line_at(const Section *section, const char *at) {
-    uint32_t line = section->first_line;
-    for (const char *c = section->text.start; c < at; c++) line += *c == '\n';
-    return line;
-}
 
 static _Noreturn void refuse(const Section *section, const char *at, const char *expected) {
-    fatal_at((Location){section->file, line_at(section, at), 1},
-             "expected %s in the description of a coroutine\nhelp: make the dump again", expected);
+    fatal_at(section_location(section, at), "expected %s in the description of a coroutine\nhelp: make the dump again",
+             expected);
 }
 
 /* The text between the first `opening` and the next `closing`. */
@@ -33,39 +24,27 @@ static Text enclosed(const Section *section, Text text, const char *opening, con
     const char *start = text_find(text, opening);
     if (!start) refuse(section, text.start, format("`%s`", opening));
     start += strlen(opening);
-    const char *end = text_find(rest_from(text, start), closing);
+    const char *end = text_find(text_from(text, start), closing);
     if (!end) refuse(section, start, format("more after `%s`", opening));
     return text_between(start, end);
 }
 
-static bool remove_suffix(Text *text, const char *suffix) {
-    size_t length = strlen(suffix);
-    if (text->length < length || memcmp(end_of(*text) - length, suffix, length) != 0) return false;
-    text->length -= length;
-    return true;
-}
-
-/* An async closure's coroutine ends in its kind: `<i32>` if it consumes the closure, else `<i16>`. */
 static Dumps identify(const Section *section, Text header) {
     Text parameter = enclosed(section, header, "(_1: ", " upvar_tys=");
     const char *start = text_find(parameter, "mut {");
     if (!start) refuse(section, section->text.start, "a coroutine as the first parameter");
-    Dumps key = {.path = rest_from(parameter, start)};
-    key.is_consuming = remove_suffix(&key.path, "<i32>");
-    remove_suffix(&key.path, "<i16>");
-    return key;
+    return (Dumps){.path = text_from(parameter, start + strlen("mut "))};
 }
 
 static bool same_coroutine(const void *stored, const void *wanted) {
-    const Dumps *a = stored, *b = wanted;
-    return a->is_consuming == b->is_consuming && text_equal(a->path, b->path);
+    return text_equal(((const Dumps *)stored)->path, ((const Dumps *)wanted)->path);
 }
 
 static void add_dump(Map *index, Section file) {
     const char *header = text_find(file.text, "\nfn ");
     if (!header) refuse(&file, file.text.start, "a function");
     header++;
-    Dumps key = identify(&file, rest_from(file.text, header));
+    Dumps key = identify(&file, text_from(file.text, header));
     Dumps *dumps = map_find_hashed(index, text_hash(key.path), &key, same_coroutine);
     if (!dumps) {
         dumps = COPY_ARRAY(Dumps, &key, 1);
@@ -77,7 +56,7 @@ static void add_dump(Map *index, Section file) {
         fatal_at((Location){file.file, file.first_line, 1},
                  "two coroutines print as `%.*s}`\nhelp: rename one of the functions or types that hold them",
                  TEXT_ARG(key.path));
-    *slot = is_drop ? (Section){rest_from(file.text, header), file.file, line_at(&file, header)} : file;
+    *slot = is_drop ? (Section){text_from(file.text, header), file.file, section_location(&file, header).line} : file;
 }
 
 static const Map *index_of(const Section *supplement) {
@@ -86,10 +65,10 @@ static const Map *index_of(const Section *supplement) {
     if (index) return index;
     index = NEW(Map);
     for (Section rest = *supplement; text_trim(rest.text).length;) {
-        const char *next = text_find(rest_from(rest.text, rest.text.start + 1), "\n" FILE_START);
+        const char *next = text_find(text_from(rest.text, rest.text.start + 1), "\n" FILE_START);
         next = next ? next + 1 : end_of(rest.text);
         add_dump(index, (Section){text_between(rest.text.start, next), rest.file, rest.first_line});
-        rest = (Section){rest_from(rest.text, next), rest.file, line_at(&rest, next)};
+        rest = (Section){text_from(rest.text, next), rest.file, section_location(&rest, next).line};
     }
     map_put(&known, supplement, 0, index);
     return index;
@@ -101,35 +80,22 @@ static bool next_number(Text *text, const char *prefix, unsigned long *number) {
     if (!found) return false;
     char *end;
     *number = strtoul(found + strlen(prefix), &end, 10);
-    *text = rest_from(*text, end < end_of(*text) ? end : end_of(*text));
+    *text = text_from(*text, end < end_of(*text) ? end : end_of(*text));
     return true;
 }
 
 static bool next_saved_local(const Section *section, const CoroutineSyntax *syntax, Text *text, uint32_t *local) {
     unsigned long number;
     if (!next_number(text, "_s", &number)) return false;
-    if (number >= syntax->saved_types.count) refuse(section, text->start, "a declared saved local");
+    if (number >= syntax->saved_count) refuse(section, text->start, "a declared saved local");
     *local = (uint32_t)number;
     return true;
-}
-
-/* The layout prints types in a debugging form, which is the usual one only for simple types. There it is the better
- * source, as it numbers the type parameters, two of which can print alike. */
-static void read_saved_locals(const Section *section, CoroutineSyntax *syntax, Text list) {
-    while (text_find(list, " ty: ")) {
-        Text type = enclosed(section, list, " ty: ", " source_info: ");
-        list = rest_from(list, end_of(type));
-        type = text_trim(type);
-        bool is_usable = remove_suffix(&type, ",") && text_find(type, "impl ") && !text_find(type, "\n") &&
-                         !text_find(type, "DefId(") && !text_find(type, "Binder");
-        vec_push(&syntax->saved_types, is_usable ? type : (Text){0});
-    }
 }
 
 static void read_states(const Section *section, CoroutineSyntax *syntax, Text list) {
     while (text_find(list, "[")) {
         Text fields = enclosed(section, list, "[", "]");
-        list = rest_from(list, end_of(fields));
+        list = text_from(list, end_of(fields));
         CoroutineState state = {0};
         for (uint32_t local; next_saved_local(section, syntax, &fields, &local);) vec_push(&state.saved, local);
         vec_push(&syntax->states, state);
@@ -138,51 +104,94 @@ static void read_states(const Section *section, CoroutineSyntax *syntax, Text li
 }
 
 static void read_conflicts(const Section *section, CoroutineSyntax *syntax, Text list) {
-    size_t locals = syntax->saved_types.count;
+    size_t locals = syntax->saved_count;
     bool *conflicts = NEW_ARRAY(bool, locals *locals);
     for (uint32_t a, b; next_saved_local(section, syntax, &list, &a) && next_saved_local(section, syntax, &list, &b);)
         conflicts[a * locals + b] = true;
     syntax->conflicts = conflicts;
 }
 
-static Text up_to_closing_parenthesis(Text text) {
-    size_t length = 0;
-    for (int depth = 1; length < text.length; length++) {
-        const char *at = text.start + length;
-        if (*at == '\'' && length + 2 < text.length && at[2] == '\'') length += 2;
-        depth += (*at == '(') - (*at == ')');
-        if (!depth) break;
+/* The next place that is a saved local, such as `(((*_1) as variant#3).0: T)`. */
+typedef struct {
+    Text text, type;
+    uint32_t local;
+} SavedPlace;
+
+static bool find_saved_place(const Section *section, const CoroutineSyntax *syntax, Text body, SavedPlace *place) {
+    const char *downcast = text_find(body, " as variant#"), *start = downcast;
+    if (!downcast) return false;
+    for (int open = 0; open < 2 && start > body.start;) {
+        start--;
+        open += (*start == '(') - (*start == ')');
     }
-    return (Text){text.start, length};
+    Cursor cursor = {downcast + strlen(" as variant#"), section, true, 0};
+    uint32_t state = expect_index(&cursor);
+    expect(&cursor, ").");
+    uint32_t field = expect_index(&cursor);
+    if (state >= syntax->states.count || field >= syntax->states.items[state].saved.count)
+        refuse(section, downcast, "a field of a state");
+    expect(&cursor, ":");
+    place->type = skip_printed_type(&cursor);
+    expect(&cursor, ")");
+    if (cursor.at > end_of(body)) refuse(section, downcast, "a whole place");
+    place->text = text_between(start, cursor.at);
+    place->local = syntax->states.items[state].saved.items[field];
+    return true;
 }
 
-/* From the places of a body, such as `(((*_1) as variant#3).0: T)`. */
-static void read_saved_types(CoroutineSyntax *syntax, Text body) {
-    for (unsigned long state, field; next_number(&body, ") as variant#", &state);) {
-        if (!text_starts_with(body, ").") || !next_number(&body, ").", &field) || !text_starts_with(body, ": "))
-            continue;
-        if (state >= syntax->states.count || field >= syntax->states.items[state].saved.count) continue;
-        Text *type = &syntax->saved_types.items[syntax->states.items[state].saved.items[field]];
-        if (!type->length) *type = up_to_closing_parenthesis(rest_from(body, body.start + strlen(": ")));
+/* Adds the body to `plain` with a local for each saved place, and notes those places' types. */
+static void replace_saved_places(const Section *section, const CoroutineSyntax *syntax, Text body, Text *types,
+                                 Buffer *plain) {
+    for (SavedPlace place; find_saved_place(section, syntax, body, &place);
+         body = text_from(body, end_of(place.text))) {
+        types[place.local] = place.type;
+        buffer_add(plain, body.start, (size_t)(place.text.start - body.start));
+        buffer_printf(plain, "_%u", syntax->first_saved + place.local);
     }
+    buffer_add(plain, body.start, body.length);
+}
+
+static uint32_t first_unused_local(Text body) {
+    unsigned long highest = 2; /* the parameters */
+    for (const char *const *prefix = (const char *const[]){" let _", " let mut _", NULL}; *prefix; prefix++) {
+        Text rest = body;
+        for (unsigned long local; next_number(&rest, *prefix, &local);) highest = local > highest ? local : highest;
+    }
+    return (uint32_t)highest + 1;
+}
+
+static void write_typed_body(const Dumps *dumps, CoroutineSyntax *syntax) {
+    const Section *resume = &dumps->resume;
+    Text header = enclosed(resume, resume->text, "\nfn ", "\n"), body = text_from(resume->text, end_of(header));
+    Text *types = NEW_ARRAY(Text, syntax->saved_count);
+    syntax->first_saved = first_unused_local(body);
+    Buffer plain = {0}, whole = {0};
+    replace_saved_places(&dumps->drop, syntax, dumps->drop.text, types, &(Buffer){0});
+    replace_saved_places(resume, syntax, body, types, &plain);
+    buffer_printf(&whole, "fn %.*s", TEXT_ARG(header));
+    for (uint32_t i = 0; i < syntax->saved_count; i++) {
+        Text type = types[i].length ? types[i] : text_of("()"); /* what no place names needs no room */
+        buffer_printf(&whole, " let _%u: %.*s;", syntax->first_saved + i, TEXT_ARG(type));
+    }
+    buffer_add(&whole, plain.start, plain.length);
+    syntax->typed_body = (Section){buffer_text(&whole), resume->file, section_location(resume, header.start).line};
 }
 
 static const CoroutineSyntax *read_dumps(const Dumps *dumps) {
     const Section *resume = &dumps->resume;
     CoroutineSyntax *syntax = NEW(CoroutineSyntax);
-    read_saved_locals(resume, syntax, enclosed(resume, resume->text, "field_tys: ", "variant_fields: "));
+    Text locals = enclosed(resume, resume->text, "field_tys: ", "variant_fields: ");
+    for (unsigned long number; next_number(&locals, ": CoroutineSavedTy", &number);) syntax->saved_count++;
     read_states(resume, syntax, enclosed(resume, resume->text, "variant_fields: ", "storage_conflicts: "));
     read_conflicts(resume, syntax, enclosed(resume, resume->text, "storage_conflicts: ", "} */"));
-    read_saved_types(syntax, resume->text);
-    read_saved_types(syntax, dumps->drop.text);
+    write_typed_body(dumps, syntax);
     syntax->drop_body = dumps->drop;
     return syntax;
 }
 
-const CoroutineSyntax *coroutine_syntax(const Section *supplement, Text header, bool is_consuming) {
+const CoroutineSyntax *coroutine_syntax(const Section *supplement, Text header) {
     if (!text_find(header, " upvar_tys=")) return NULL; /* a stock dump */
     Dumps key = identify(&(Section){.text = header}, header);
-    key.is_consuming = is_consuming;
     Dumps *dumps = map_find_hashed(index_of(supplement), text_hash(key.path), &key, same_coroutine);
     if (!dumps || !dumps->resume.text.length || !dumps->drop.text.length) return NULL;
     if (!dumps->syntax) dumps->syntax = read_dumps(dumps);

@@ -9,13 +9,16 @@ typedef struct {
 } CoroutineState;
 
 typedef struct {
-    VEC(Text) saved_types; /* an empty one is never read or written */
+    uint32_t saved_count;
     VEC(CoroutineState) states;
-    const bool *conflicts; /* at [a * saved_types.count + b]: whether both saved locals can be live at once */
+    const bool *conflicts; /* at [a * saved_count + b]: whether both saved locals can be live at once */
+    /* The layout spells types in a debugging form that cannot be read back. So this is the coroutine's body with each
+     * saved local a plain one again, numbered from `first_saved`: its places say the types. */
+    Section typed_body;
+    uint32_t first_saved;
     Section drop_body;
 } CoroutineSyntax;
 
-/* `header` is that of the coroutine's body. `is_consuming` picks, of an async closure's two coroutines, the one that
- * owns the captures. NULL if the supplement has no such coroutine. */
-const CoroutineSyntax *coroutine_syntax(const Section *supplement, Text header, bool is_consuming);
+/* `header` is that of the coroutine's body. NULL if the supplement has no such coroutine. */
+const CoroutineSyntax *coroutine_syntax(const Section *supplement, Text header);
 #endif

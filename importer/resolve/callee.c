@@ -21,6 +21,7 @@ static Instance *builtin_method(const Item *method, TypeList args) {
         return instance_intern((Instance){INSTANCE_VIRTUAL, method, args, .slot = vtable_slot(method, args)});
     const char *name = lang_name(trait);
     if (!*name) return NULL;
+    if (trait_call_kind(trait) && self->kind == TYPE_ASYNC_CLOSURE) return instance_of(INSTANCE_CALL, method, args);
     if (trait_call_kind(trait) && type_is_callable(self)) return call_of(trait_call_kind(trait), args);
     if (strcmp(name, "fn_ptr_trait") == 0) return instance_of(INSTANCE_POINTER_ADDRESS, NULL, args);
     if (strcmp(name, "clone") == 0 &&

@@ -13,6 +13,4 @@ typedef struct {
 const CoroutineStates *coroutine_states(const Type *coroutine);
 /* The body of its drop glue, fn(*mut coroutine). */
 Body *coroutine_drop_body(const Type *coroutine);
-/* Whether it comes from an async closure that was called by value, and so owns the closure's captures. */
-bool coroutine_consumes_closure(const Type *coroutine);
 #endif

@@ -41,6 +41,7 @@ static const Evaluated *evaluate_once(Instance *constant) {
     map_put(&known, constant, 0, result);
     CallChain chain = {.called_at = item_location(constant->item), .name = name_constant, .subject = constant};
     chain.caller = diagnostic_set_chain(&chain);
+    if (chain.caller && chain.caller->subject == constant) diagnostic_set_chain(chain.caller); /* it says where */
     run_within_budget(constant, result);
     diagnostic_set_chain(chain.caller);
     return result;

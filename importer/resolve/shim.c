@@ -3,6 +3,7 @@
 #include "importer/resolve/callee.h"
 #include "importer/resolve/drop_glue.h"
 #include "importer/resolve/fields.h"
+#include "importer/resolve/signature.h"
 #include <assert.h>
 #include <string.h>
 
@@ -87,20 +88,33 @@ static Operand environment_of(MirBuilder *builder, MirPlace closure) {
     return mir_move(type == closure.type ? closure : mir_temporary(builder, type, mir_address(closure)));
 }
 
+/* An async closure's body returns a future that borrows its captures. Only `async_call` and `async_call_mut` may return
+ * that one; for the other methods the arguments and the captures move into a future of their own. */
+static Body *finish_with_consuming_future(MirBuilder *builder, MirPlace closure, Arguments *upvars) {
+    TypeList captures = type_fields(closure.type, 0);
+    for (uint32_t i = 0; i < captures.count; i++) vec_push(upvars, mir_copy(mir_field(closure, i, captures.items[i])));
+    return finish_with(builder, mir_aggregate(0, as_list(upvars)));
+}
+
 static Body *call_shim(const Instance *shim) {
     const Type *callable = shim->args.items[0];
     const Type *tuple = shim->args.items[1];
-    bool is_owned = strcmp(shim->item->name, "call_once") == 0;
-    const Type *receiver = is_owned ? callable : type_ref(callable, strcmp(shim->item->name, "call_mut") == 0);
-    MirBuilder builder = mir_begin(result_of(type_signature(callable)), TYPE_LIST(receiver, tuple));
+    Text method = text_of(shim->item->name);
+    bool is_async = text_skip(&method, "async_"), is_owned = text_is(method, "call_once");
+    bool consumes =
+        callable->kind == TYPE_ASYNC_CLOSURE && (is_owned || !is_async) && environment_type(callable) != callable;
+    const Type *receiver = is_owned ? callable : type_ref(callable, text_is(method, "call_mut"));
+    const Type *result = consumes ? consuming_future(callable) : result_of(type_signature(callable));
+    MirBuilder builder = mir_begin(result, TYPE_LIST(receiver, tuple));
     MirPlace self = is_owned ? mir_local(builder.body, 1) : mir_deref(mir_local(builder.body, 1));
     bool is_closure = callable->kind != TYPE_FN_DEF && callable->kind != TYPE_FN_PTR;
 
     Arguments arguments = {0};
-    if (is_closure) vec_push(&arguments, environment_of(&builder, self));
+    if (is_closure && !consumes) vec_push(&arguments, environment_of(&builder, self));
     for (uint32_t i = 0; i < tuple->args.count; i++)
         vec_push(&arguments, mir_move(mir_field(mir_local(builder.body, 2), i, tuple->args.items[i])));
 
+    if (consumes) return finish_with_consuming_future(&builder, self, &arguments);
     if (callable->kind == TYPE_FN_PTR)
         mir_call_pointer(&builder, mir_local(builder.body, 0), mir_copy(self), as_list(&arguments));
     else

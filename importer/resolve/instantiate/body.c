@@ -85,14 +85,13 @@ static uint32_t abandon(Scope *scope, const Syntax *name, uint32_t count) {
 }
 
 /* Nearly every body has one meaning, and so is translated straight through. */
-static Body *translate(BodySyntax *syntax, const Scope *scope, Phase phase) {
+static Body *translate(Translation start, Body *(*work)(Translation *t)) {
     FirstAttempt first;
-    first.translation = (Translation){*scope, phase, syntax, .solver = NULL};
+    first.translation = start;
     first.translation.scope.choose = abandon;
-    if (!setjmp(first.met_ambiguity)) return translate_body(&first.translation);
-    Translation second = {*scope, phase, syntax, .solver = NULL};
-    solver_begin(&second);
-    return translate_body(&second);
+    if (!setjmp(first.met_ambiguity)) return work(&first.translation);
+    solver_begin(&start);
+    return work(&start);
 }
 
 static BodySyntax *syntax_of(const Item *item, Phase phase) {
@@ -134,16 +133,38 @@ const Body *instance_body(Instance *instance, Phase phase) {
     } else {
         remember_own_type(instance);
         Scope scope = mir_scope(instance->item, instance->args);
-        body = translate(syntax_of(instance->item, phase), &scope, phase);
+        body = translate((Translation){scope, phase, syntax_of(instance->item, phase), .solver = NULL}, translate_body);
     }
     map_put(&bodies, instance, is_shim ? 0 : phase, body);
     return body;
 }
 
+static BodySyntax *parse_text(Section text, Scope *scope) {
+    scope->section = arena_copy(&text, sizeof text);
+    return parse_body((Cursor){text.text.start, scope->section, true, 0}, false);
+}
+
 Body *instantiate_text(Section text, const Item *item, TypeList args) {
     Scope scope = mir_scope(item, args);
-    scope.section = arena_copy(&text, sizeof text);
-    return translate(parse_body((Cursor){text.text.start, scope.section, true, 0}, false), &scope, FOR_RUN_TIME);
+    BodySyntax *syntax = parse_text(text, &scope);
+    return translate((Translation){scope, FOR_RUN_TIME, syntax, .solver = NULL}, translate_body);
+}
+
+static Body *translate_last_locals(Translation *t) {
+    t->out = (MirBuilder){.body = NEW(Body)};
+    t->locals = NEW_ARRAY(LocalId, t->syntax->locals.count);
+    for (LocalId local = t->first_wanted; local < t->syntax->locals.count; local++) translate_local(t, local);
+    return t->out.body;
+}
+
+TypeList resolve_local_types(Section text, const Item *item, TypeList args, LocalId first) {
+    Scope scope = mir_scope(item, args);
+    BodySyntax *syntax = parse_text(text, &scope);
+    const Body *body =
+        translate((Translation){scope, FOR_RUN_TIME, syntax, .first_wanted = first}, translate_last_locals);
+    Types types = {0};
+    vec_each (local, &body->locals) vec_push(&types, local->type);
+    return type_list(types);
 }
 
 const Type *resolve_type_text(Text text, const Item *item, TypeList args) {

@@ -17,6 +17,7 @@ typedef struct {
     VEC(BlockId) reached;  /* printed numbers */
     BlockId printed_block; /* being translated */
     uint32_t position;     /* of the statement in it */
+    LocalId first_wanted;  /* by `resolve_local_types` */
     struct Solver *solver; /* set if the body has names that print alike: see ambiguity.h */
 } Translation;
 
