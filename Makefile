@@ -45,7 +45,7 @@ $(BUILD)/embedded.c: always
 $(BUILD)/embedded.o: $(BUILD)/embedded.c
 	$(COMPILE) -c $< -o $@
 
-$(UNIT_TESTS) $(BUILD)/test/fixture_runner: %: %.o $(TEST_HELPERS) $(BUILD)/libmirc.a
+$(UNIT_TESTS) $(BUILD)/test/fixture_runner $(BUILD)/test/layouts/compare: %: %.o $(TEST_HELPERS) $(BUILD)/libmirc.a
 	$(LINK) $^ $(LIBRARIES) -lcmocka -o $@
 
 # One after another, since each uses every core. `make -k` goes on after a failure.
@@ -61,7 +61,7 @@ fixtures: $(BUILD)/test/fixture_runner $(BUILD)/mirc
 smoketest: $(BUILD)/test/fixture_runner $(BUILD)/mirc
 	@$^ assemble '$(FILTER)'
 
-include test/fuzz/rules.mk
+include test/differential/rules.mk test/fuzz/rules.mk
 
 command-tests: dist
 	@test/command/run $(BUILD)/dist/$(DIST) '$(FILTER)'

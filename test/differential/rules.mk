@@ -1,0 +1,9 @@
+# Comparisons with rustc: quick slices of those that docs/testing.md describes.
+.PHONY: differential layouts
+
+differential: $(BUILD)/mirc
+	@test/differential/run programs --mirc $< --count 100 --batch 50
+	@test/differential/run operations --mirc $< --stride 7
+
+layouts: $(BUILD)/mirc $(BUILD)/test/layouts/compare
+	@test/layouts/run --build $(BUILD)
