@@ -18,8 +18,8 @@ extern const Intrinsic atomic_intrinsics[], simd_intrinsics[];
 /* An intrinsic on the scalars of one type, given its name without a float's suffix; NULL if there is none such. */
 LLVMValueRef build_scalar_intrinsic(Lowering *l, const char *name, const Type *type, Scalars operands);
 
-/* The value of one of the intrinsic's const generic arguments, counted from the last. */
-static inline uint64_t generic_constant(const Call *call, uint32_t from_last) {
-    return (uint64_t)call->callee->args.items[call->callee->args.count - 1 - from_last]->value;
+/* The variant, which comes as a first field, of a const generic argument that is an enum. They count from the last. */
+static inline uint64_t generic_variant(const Call *call, uint32_t from_last) {
+    return (uint64_t)call->callee->args.items[call->callee->args.count - 1 - from_last]->args.items[1]->value;
 }
 #endif

@@ -6,7 +6,7 @@ static LLVMAtomicOrdering ordering_of(const Call *call, uint32_t from_last) {
     static const LLVMAtomicOrdering orderings[] = {LLVMAtomicOrderingMonotonic, LLVMAtomicOrderingRelease,
                                                    LLVMAtomicOrderingAcquire, LLVMAtomicOrderingAcquireRelease,
                                                    LLVMAtomicOrderingSequentiallyConsistent};
-    return orderings[generic_constant(call, from_last)];
+    return orderings[generic_variant(call, from_last)];
 }
 
 static uint64_t access_size(const Call *call) { return layout_of(call->callee->args.items[0])->size; }

@@ -149,7 +149,7 @@ static void lower_masked_access(Lowering *l, const Call *call, const Intrinsic *
     Value mask = call->args[is_contiguous ? 0 : 2], given = call->args[is_contiguous ? 2 : 0];
     const Type *element = lane_type(given.type);
     const Layout *layout = layout_of(element);
-    bool is_unaligned = is_contiguous && call->callee->args.count > 3 && generic_constant(call, 0) == 0;
+    bool is_unaligned = is_contiguous && call->callee->args.count > 3 && generic_variant(call, 0) == 0;
     Place values = place_temporary(l, given.type);
     place_write(l, values, given);
     for (uint32_t i = 0; i < lane_count(given.type); i++) {
