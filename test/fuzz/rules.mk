@@ -10,7 +10,7 @@ FUZZ_OBJECTS := $(filter-out %/support/arena.o,$(SOURCES:%.c=$(FUZZ)/%.o)) $(BUI
 fuzz: $(BUILD)/mirc $(FUZZ_TARGETS:%=$(FUZZ)/%_fuzzer)
 	test/fuzz/run $(BUILD)/mirc $(FUZZ) $(FUZZ_SECONDS) $(FUZZ_TARGETS)
 
-$(FUZZ)/%_fuzzer: $(FUZZ)/test/fuzz/%_fuzzer.o $(FUZZ)/test/fuzz/harness.o $(FUZZ)/libmirc.a
+$(FUZZ)/%_fuzzer: $(FUZZ)/test/fuzz/%_fuzzer.o $(FUZZ)/test/fuzz/harness.o $(FUZZ)/test/fuzz/mutator.o $(FUZZ)/libmirc.a
 	$(FUZZ_CC) $(FUZZ_FLAGS) -fsanitize=fuzzer -fuse-ld=lld -Wl,--gc-sections $^ $(LIBRARIES) -o $@
 
 $(FUZZ)/libmirc.a: $(filter-out %/cli/main.o,$(FUZZ_OBJECTS)) $(FUZZ)/test/fuzz/program.o
