@@ -47,9 +47,15 @@ static void set_limit(int limit, size_t size, const char *what, const char *opti
               option);
 }
 
-/* The driver knows how much stack a kernel needs, unless it defines functions, which may call themselves. */
+/* The driver knows how much stack a kernel needs, unless it has functions of its own, which may call themselves. */
+static bool may_recurse(Text ptx) {
+    for (Text line; text_next_line(&ptx, &line);)
+        if (text_starts_with(line, ".func") && !text_find(line, " panic$")) return true;
+    return false;
+}
+
 static void set_limits(const Launch *launch, Text ptx) {
-    if (launch->stack_size || text_find(ptx, "\n.func"))
+    if (launch->stack_size || may_recurse(ptx))
         set_limit(CUDA_LIMIT_STACK, launch->stack_size ? launch->stack_size : default_stack_size(),
                   "each thread's stack", "--stack-size");
     if (text_find(ptx, "malloc")) set_limit(CUDA_LIMIT_HEAP, launch->heap_size, "a heap", "--heap-size");
