@@ -12,7 +12,7 @@
 #include <string.h>
 
 /* Raise it when the same library would be printed or compiled differently. */
-enum { RECIPE_VERSION = 2, LIBRARY_EDITION = 2024 };
+enum { RECIPE_VERSION = 3, LIBRARY_EDITION = 2024 };
 
 typedef enum {
     FROM_RUST_SOURCE,

@@ -5,7 +5,7 @@
 enum { TYPE_DEPTH_LIMIT = 4096 };
 
 static uint64_t type_hash(const Type *type) {
-    uint64_t hash = hash_mix(type->kind | type->bits << 8 | type->is_mutable << 16 | (uint64_t)type->binder << 32,
+    uint64_t hash = hash_mix(type->kind | type->bits << 8 | type->is_mutable << 16 | type->binder << 17,
                              (uintptr_t)type->item ^ (uint64_t)type->value);
     for (uint32_t i = 0; i < type->args.count; i++) hash = hash_mix(hash, type->args.items[i]->id);
     return hash;

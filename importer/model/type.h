@@ -51,9 +51,11 @@ struct Type {
     bool is_unsafe, is_variadic;
     bool is_generic; /* holds a kind that only generic code has; set by `type_intern` */
     bool has_binder; /* holds a function pointer or bound with one; set by `type_intern` */
-    uint32_t binder; /* of a function pointer or bound: a digest of where its bound lifetimes stand */
-    uint32_t depth;  /* set by `type_intern` */
-    uint32_t id;     /* dense and the same on every run; set by `type_intern` */
+    /* Of a function pointer or bound: a bit for each of its first 32 lifetimes that it binds, then a digest of which
+     * are the same. */
+    uint64_t binder;
+    uint32_t depth; /* set by `type_intern` */
+    uint32_t id;    /* dense and the same on every run; set by `type_intern` */
     const Item *item;
     const char *abi; /* of a function pointer: interned, NULL for Rust's own */
     TypeList args;

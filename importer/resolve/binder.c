@@ -6,7 +6,7 @@ typedef struct {
     Text declared; /* inside `for<..>` */
     bool binds_elided, is_in_result;
     VEC(Text) seen; /* an elided lifetime is an empty text */
-    uint32_t position;
+    uint32_t position, bound;
     uint64_t digest;
 } Walk;
 
@@ -27,6 +27,7 @@ static void note_lifetime(Walk *walk, Text lifetime) {
     uint32_t number = is_elided && !walk->is_in_result ? walk->seen.count : 0;
     while (!is_elided && number < walk->seen.count && !text_equal(walk->seen.items[number], lifetime)) number++;
     if (number == walk->seen.count) vec_push(&walk->seen, is_elided ? (Text){0} : lifetime);
+    if (walk->position <= 32) walk->bound |= 1U << (walk->position - 1);
     walk->digest = hash_mix(walk->digest, (uint64_t)walk->position << 32 | number);
 }
 
@@ -44,7 +45,7 @@ static void walk_type(Walk *walk, const Syntax *syntax) {
     vec_each (argument, args) walk_type(walk, *argument);
 }
 
-uint32_t binder_digest(const Scope *scope, const Syntax *binder) {
+uint64_t binder_digest(const Scope *scope, const Syntax *binder) {
     bool is_function = binder->kind == SYNTAX_FN_PTR;
     const SyntaxList *parts = is_function ? &binder->parts : &vec_last(&binder->segments).args;
     Walk walk = {binder->lifetime, .binds_elided = scope->kind == IN_SOURCE &&
@@ -53,5 +54,5 @@ uint32_t binder_digest(const Scope *scope, const Syntax *binder) {
         walk.is_in_result = is_function ? part == &vec_last(parts) : (*part)->kind == SYNTAX_BINDING;
         walk_type(&walk, *part);
     }
-    return (uint32_t)walk.digest;
+    return walk.digest << 32 | walk.bound;
 }

@@ -289,6 +289,10 @@ const Type *printed_path_type(Scope *scope, Syntax *path) {
     case ITEM_STRUCT:
     case ITEM_ENUM:
     case ITEM_UNION: return type_of_item(TYPE_ADT, use.item, use.args);
+    case ITEM_VARIANT: { /* a const argument, as a stock dump prints it */
+        const Type *variant = type_const(type_integer(32, false), item_record(use.item)->number);
+        return type_of_item(TYPE_CONST, NULL, TYPE_LIST(type_of_item(TYPE_ADT, use.item->parent, use.args), variant));
+    }
     case ITEM_FOREIGN_TYPE: return type_of_item(TYPE_FOREIGN, use.item, use.args);
     case ITEM_ALIAS:
         if (use.item->parent->kind != ITEM_TRAIT) return concretize(declared_type(use.item), use.args);

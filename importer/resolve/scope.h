@@ -66,5 +66,5 @@ const Type *printed_closure(Scope *scope, Syntax *closure);
 void remember_closure(const Type *closure);
 
 /* binder.c: for `Type.binder`. */
-uint32_t binder_digest(const Scope *scope, const Syntax *binder);
+uint64_t binder_digest(const Scope *scope, const Syntax *binder);
 #endif

@@ -8,6 +8,9 @@
 /* A type's name can be exponentially longer than the code that makes it. */
 enum { NAME_LIMIT = 1 << 20 };
 
+/* A bit for each lifetime still to come in the innermost function pointer or bound, set if it is bound there. */
+static uint32_t bound_lifetimes;
+
 static void put_type(Buffer *out, const Type *type);
 
 static void put_list(Buffer *out, TypeList types) {
@@ -35,6 +38,7 @@ static void put_arguments(Buffer *out, const Item *item, TypeList args, const ch
     uint32_t end = generics->count, lifetimes = item->kind == ITEM_FUNCTION ? 0 : generics->syntax->lifetime_count;
     while (end > generics->first_own && is_default(generics, args, end - 1)) end--;
     const char *separator = "<";
+    bound_lifetimes >>= lifetimes % 32;
     for (uint32_t i = 0; i < lifetimes; i++, separator = ", ") buffer_printf(out, "%s'_", separator);
     for (uint32_t i = generics->first_own; i < end; i++, separator = ", ") {
         buffer_puts(out, separator);
@@ -58,14 +62,41 @@ static void put_qualified(Buffer *out, const Item *trait, TypeList args) {
     if (!is_bare) buffer_puts(out, ">");
 }
 
+static const Item *owner_of(const Item *item) { return crate_item(item->crate, item_record(item)->owner); }
+
+/* The item that a type is mainly about, or NULL. */
+static const Item *subject_of(const Type *type) {
+    if (type->kind == TYPE_DYN) return type->args.items[0]->item;
+    if (type->item || type->kind == TYPE_FN_PTR) return type->kind < TYPE_PARAMETER ? type->item : NULL;
+    for (uint32_t i = 0; type->kind != TYPE_CONST && i < type->args.count; i++)
+        if (subject_of(type->args.items[i])) return subject_of(type->args.items[i]);
+    return NULL;
+}
+
+/* An impl that is beside neither its type nor its trait is named by where it is. */
+static void put_impl(Buffer *out, const Item *impl, TypeList args) {
+    const Item *trait = impl_header(impl)->trait;
+    args = substitute_all(impl_header(impl)->args, args);
+    const Item *subject = subject_of(args.items[0]);
+    if ((subject && owner_of(subject) == owner_of(impl)) || (trait && owner_of(trait) == owner_of(impl))) {
+        put_qualified(out, trait, args);
+        return;
+    }
+    put_path(out, owner_of(impl), (TypeList){0}, "");
+    buffer_puts(out, "::<impl ");
+    if (trait) put_path(out, trait, args, "");
+    if (trait) buffer_puts(out, " for ");
+    put_type(out, args.items[0]);
+    buffer_puts(out, ">");
+}
+
 static void put_path(Buffer *out, const Item *item, TypeList args, const char *extra) {
     if (item->kind == ITEM_IMPL) {
-        const ImplHeader *header = impl_header(item);
-        put_qualified(out, header->trait, substitute_all(header->args, args));
+        put_impl(out, item, args);
         return;
     }
     if (item->parent) {
-        const Item *owner = crate_item(item->crate, item_record(item)->owner);
+        const Item *owner = owner_of(item);
         bool inherits = owner == item->parent;
         if (owner->kind == ITEM_TRAIT && args.count)
             put_qualified(out, owner, args);
@@ -127,9 +158,12 @@ static void put_constant(Buffer *out, const Type *constant) {
 
 static void put_pointer(Buffer *out, const Type *type) {
     const Type *pointee = type_element(type);
-    buffer_puts(out, type->kind == TYPE_REF ? (type->is_mutable ? "&mut " : "&")
-                     : type->is_mutable     ? "*mut "
-                                            : "*const ");
+    if (type->kind == TYPE_REF) {
+        buffer_printf(out, "&%s%s", bound_lifetimes & 1 ? "'_ " : "", type->is_mutable ? "mut " : "");
+        bound_lifetimes >>= 1;
+    } else {
+        buffer_puts(out, type->is_mutable ? "*mut " : "*const ");
+    }
     put_type(out, pointee);
 }
 
@@ -143,6 +177,9 @@ static void put_type(Buffer *out, const Type *type) {
         if (type->bits) buffer_puts(out, type->is_pointer_sized ? "size" : format("%u", type->bits));
         return;
     }
+    uint32_t outer_lifetimes = bound_lifetimes;
+    bool binds = type->kind == TYPE_FN_PTR || type->kind == TYPE_DYN;
+    if (binds) bound_lifetimes = (uint32_t)(type->kind == TYPE_DYN ? type->args.items[0] : type)->binder;
     switch (type->kind) {
     case TYPE_TUPLE:
         buffer_puts(out, "(");
@@ -179,6 +216,8 @@ static void put_type(Buffer *out, const Type *type) {
     case TYPE_UNKNOWN: buffer_puts(out, "_"); break;
     default: put_path(out, type->item, type->args, "");
     }
+    if (type->kind == TYPE_FN_DEF && type->item->kind != ITEM_FUNCTION) buffer_puts(out, "::{{constructor}}");
+    if (binds) bound_lifetimes = outer_lifetimes;
 }
 
 const char *type_name(const Type *type) {

@@ -1,5 +1,6 @@
 #include "importer/resolve/index/join.h"
 #include "support/map.h"
+#include <stdlib.h>
 
 typedef VEC(uint32_t) Records;
 
@@ -187,19 +188,34 @@ static void close_queue(Joiner *joiner, const Queue *queue) {
         vec_each (item, &queue->declared) record(joiner, *item)->flags |= IS_UNJOINED;
 }
 
+static void join_body(Joiner *joiner, const BodyHeader *header) {
+    uint32_t item = is_numbered(&vec_last(&header->path)) ? join_numbered(joiner, header) : join_named(joiner, header);
+    if (!item) return;
+    remember(&joiner->latest, printed_path(header, header->path.count), item);
+    ItemRecord *joined = record(joiner, item);
+    joined->body = header->offset;
+    joined->const_body = header->const_offset;
+    joined->ordinal = header->ordinal;
+}
+
+static int compare_path_lengths(const void *left, const void *right) {
+    const BodyHeader *a = left, *b = right;
+    return a->path.count != b->path.count ? (a->path.count < b->path.count ? -1 : 1) : a->ordinal < b->ordinal ? -1 : 1;
+}
+
 uint32_t join_bodies(const CrateText *crate, const BodyOutline *bodies, Outline *outline) {
     Joiner joiner = {crate, outline, .orphans = 0};
+    VEC(BodyHeader) early = {0}; /* hand-written MIR may put a closure before its function */
     queue_declarations(&joiner);
     vec_each (header, &bodies->bodies) {
-        uint32_t item =
-            is_numbered(&vec_last(&header->path)) ? join_numbered(&joiner, header) : join_named(&joiner, header);
-        if (!item) continue;
-        remember(&joiner.latest, printed_path(header, header->path.count), item);
-        ItemRecord *joined = record(&joiner, item);
-        joined->body = header->offset;
-        joined->const_body = header->const_offset;
-        joined->ordinal = header->ordinal;
+        if (crate->is_stock && is_numbered(&vec_last(&header->path)) &&
+            !recall(&joiner.latest, printed_path(header, header->path.count - 1)))
+            vec_push(&early, *header);
+        else
+            join_body(&joiner, header);
     }
+    if (early.count) qsort(early.items, early.count, sizeof(BodyHeader), compare_path_lengths);
+    vec_each (header, &early) join_body(&joiner, header);
     vec_each (queue, &joiner.all_queues) close_queue(&joiner, *queue);
     return joiner.orphans;
 }
