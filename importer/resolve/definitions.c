@@ -1,5 +1,6 @@
 #include "importer/resolve/definitions.h"
 #include "importer/resolve/stock.h"
+#include "importer/resolve/trial.h"
 
 bool name_follows(const Syntax *path, uint32_t segment) {
     while (++segment < path->segments.count)
@@ -109,41 +110,66 @@ static const Item *visible_inside(const Item *container, const Segment *segment,
                                                                            : renamed_inside(container, segment->name);
 }
 
-static Found find_from(const Item *container, const Syntax *path, uint32_t first, Namespace space,
-                       bool follows_imports) {
-    for (; container && first < path->segments.count && path->segments.items[first].kind != SEGMENT_NAME; first++) {
-        const Item *inner =
-            item_numbered(container, path->segments.items[first].kind, path->segments.items[first].number);
+/* `f::x` can be in the module `f` or in the function `f`. */
+typedef struct {
+    const Syntax *path;
+    Namespace space;
+    bool prefers_bodies;
+    const Item *rival; /* a function that has the name of a module on the way */
+} Search;
+
+static Found find_from(Search *search, const Item *container, uint32_t first, bool follows_imports) {
+    const Syntax *path = search->path;
+    const Segment *segments = path->segments.items;
+    for (; first < path->segments.count && segments[first].kind != SEGMENT_NAME; first++) {
+        const Item *inner = item_numbered(container, segments[first].kind, segments[first].number);
         if (inner) container = inner;
     }
-    if (!container || first >= path->segments.count) return (Found){0};
-    bool is_last = first + 1 == path->segments.count, goes_on = name_follows(path, first);
-    for (unsigned attempt = 0; attempt < (is_last ? 1 : 2); attempt++) {
-        bool is_body = !is_last && (path->segments.items[first + 1].kind != SEGMENT_NAME) == !attempt;
-        const Item *item = visible_inside(container, &path->segments.items[first],
-                                          is_last   ? space
-                                          : is_body ? VALUE_NAMES
-                                                    : TYPE_NAMES,
-                                          follows_imports);
+    if (first >= path->segments.count) return (Found){0};
+    if (first + 1 == path->segments.count)
+        return (Found){visible_inside(container, &segments[first], search->space, follows_imports), first};
+    bool tries_body = search->prefers_bodies || segments[first + 1].kind != SEGMENT_NAME;
+    for (unsigned attempt = 0; attempt < 2; attempt++, tries_body = !tries_body) {
+        const Item *item =
+            visible_inside(container, &segments[first], tries_body ? VALUE_NAMES : TYPE_NAMES, follows_imports);
         if (!item) continue;
-        if (!goes_on || (item->kind >= ITEM_STRUCT && item->kind <= ITEM_TRAIT)) return (Found){item, first};
-        Found inner = find_from(item, path, first + 1, space, follows_imports || item->crate != container->crate);
+        if (!name_follows(path, first) || (item->kind >= ITEM_STRUCT && item->kind <= ITEM_TRAIT))
+            return (Found){item, first};
+        Found inner = find_from(search, item, first + 1, follows_imports || item->crate != container->crate);
+        if (inner.item && !tries_body && !attempt && !search->rival)
+            search->rival = defined_inside(container, &segments[first], VALUE_NAMES);
         if (inner.item) return inner;
     }
     return (Found){0};
 }
 
 Found find_inside(const Item *container, const Syntax *path, uint32_t first, Namespace space) {
-    return find_from(container, path, first, space, true);
+    return find_from(&(Search){path, space, false, NULL}, container, first, true);
+}
+
+static Found find_in_crate(Scope *scope, Crate *crate, const Syntax *path, Namespace space) {
+    bool is_own = crate == scope->item->crate;
+    Search search = {path, space, false, NULL};
+    Found in_module = find_from(&search, crate_root(crate), !is_own, !is_own);
+    if (!search.rival) return in_module;
+    search.prefers_bodies = true;
+    Found in_body = find_from(&search, crate_root(crate), !is_own, !is_own);
+    scope->local_uses++;
+    /* What a function declares gets out of it only as an `impl Trait`. */
+    bool is_inside = item_encloses(search.rival, scope->item);
+    bool can_leave = item_is_in(in_body.item, TYPE_NAMES) && search.rival->kind == ITEM_FUNCTION &&
+                     declaration_of(search.rival)->opaques.count;
+    if (in_body.item == in_module.item || (!is_inside && !can_leave)) return in_module;
+    if (is_inside) trial_note_shadowed(scope, in_module.item);
+    return scope_choose(scope, path, 2) ? in_module : in_body;
 }
 
 Found find_definition(Scope *scope, const Syntax *path, Namespace space) {
     Crate *own = scope->item->crate;
     Crate *named = path->segments.count > 1 ? crate_named(path->segments.items[0].name) : NULL;
-    Found local = find_from(crate_root(own), path, 0, space, false);
-    Found foreign = named && named != own ? find_inside(crate_root(named), path, 1, space) : (Found){0};
-    /* In this crate's own text, a path into another crate can have a second meaning. */
-    scope->local_uses += local.item && foreign.item;
+    Found local = find_in_crate(scope, own, path, space);
+    Found foreign = named && named != own ? find_in_crate(scope, named, path, space) : (Found){0};
+    /* A module can be named like a crate. */
     if (local.item && foreign.item && local.item != foreign.item) return scope_choose(scope, path, 2) ? foreign : local;
     if (local.item || foreign.item) return local.item ? local : foreign;
     return own->text->is_stock ? find_in_stock_dump(scope, path, space) : (Found){0};

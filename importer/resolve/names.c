@@ -25,10 +25,7 @@ static const Item *module_around(const Item *item) {
     return item;
 }
 
-static bool is_within(const Item *item, const Item *module) {
-    while (module && item && item != module) item = item->parent;
-    return item != NULL;
-}
+static bool is_within(const Item *item, const Item *module) { return !module || item_encloses(module, item); }
 
 static const Item *visibility_of(const Item *item) {
     return item_has(item, IS_PUBLIC) ? NULL : crate_item(item->crate, item_record(item)->visible_in);

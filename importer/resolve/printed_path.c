@@ -98,11 +98,6 @@ static const Type *owner_type(Scope *scope, const Owner *owner, const Syntax *pa
                         own_arguments(scope, owner->type.item, (TypeList){0}, path, owner->type.segment));
 }
 
-static bool encloses(const Item *outer, const Item *item) {
-    while (item && item != outer) item = item->parent;
-    return item != NULL;
-}
-
 /* How well an impl fits a header printed with its own parameters: 2 if exactly, 1 but for associated types. */
 static unsigned prefix_fit(const Item *impl, TypeList printed) {
     Types unknowns = {0};
@@ -134,7 +129,7 @@ static Found find_in_member(Scope *scope, const Owner *owner, const Syntax *path
     Found best = {0};
     unsigned best_rank = 0, rivals = 0;
     vec_each (member, &members) {
-        unsigned fit = prefix_fit((*member)->parent, printed), rank = 2 * fit + encloses(*member, scope->item);
+        unsigned fit = prefix_fit((*member)->parent, printed), rank = 2 * fit + item_encloses(*member, scope->item);
         Found found = fit && rank >= best_rank ? find_inside(*member, path, owner->member + 1, space) : (Found){0};
         if (!found.item) continue;
         rivals = rank == best_rank ? rivals + 1 : 0;

@@ -50,6 +50,11 @@ static inline const Item *item_body_root(const Item *item) {
     return item;
 }
 
+static inline bool item_encloses(const Item *outer, const Item *item) {
+    while (item && item != outer) item = item->parent;
+    return item != NULL;
+}
+
 Cursor declaration_cursor(const Crate *crate, uint32_t offset);
 Cursor body_cursor(const Crate *crate, uint32_t offset);
 #endif
