@@ -15,7 +15,8 @@ static void configure_once(void) {
         "-disable-lsr", /* it undoes the addressing of unrolled loops */
         /* The code generator's passes whose work ptxas or mirc does anyway. */
         ("-opt-disable=speculative-execution,slsr,nary-reassociate,mergeicmps,expand-memcmp,consthoist,"
-         "partially-inline-libcalls,early-tailduplication,early-machinelicm,machine-scheduler,stack-slot-coloring"),
+         "partially-inline-libcalls,early-tailduplication,early-machinelicm,machine-sink,machine-scheduler,stack-slot-"
+         "coloring"),
     };
     LLVMParseCommandLineOptions(COUNT_OF(arguments), arguments, NULL);
     pass_options = LLVMCreatePassBuilderOptions();

@@ -45,14 +45,18 @@ static void simplify(LLVMValueRef function) {
 }
 
 static void shape_loops(LLVMValueRef function, Growth *growth) {
-    run(function, "loop-simplify");
+    unify_latches(function);
     attach_unroll_requests(function);
     run(function, "correlated-propagation," TIDY_BRANCHES "," SHAPE_LOOPS ",early-cse<memssa>," COMBINE
                   ",simplifycfg," CLOSE_LOOPS);
     for (int round = 0; round < MOST_ROUNDS; round++) {
-        if (!unroll_constant_loops(function, growth) && !straighten_loops(function, growth)) return;
-        run(function, has_variables(function) ? "simplifycfg," COMBINE ",sroa,early-cse<memssa>"
-                                              : "simplifycfg,early-cse<memssa>");
+        if (unroll_constant_loops(function, growth))
+            run(function, has_variables(function) ? "simplifycfg," COMBINE ",sroa,early-cse<memssa>"
+                                                  : "simplifycfg,early-cse<memssa>");
+        else if (straighten_loops(function, growth))
+            run(function, "simplifycfg,early-cse<memssa>," COMBINE);
+        else
+            return;
         if (!has_loops(function)) return;
         run(function, "jump-threading," SHAPE_LOOPS "," COMBINE ",simplifycfg," CLOSE_LOOPS);
     }
@@ -65,29 +69,31 @@ static void optimize_function(LLVMValueRef function, unsigned level) {
     attach_unroll_requests(function);
     drop_assumptions(function);
     if (is_kernel(function)) mark_invariant_loads(function);
-    if (level > 1 && has_loops(function)) {
-        Growth growth = {FAST_PATH_GROWTH};
-        bool changed = version_loops(function, &growth);
-        if (level > 2) changed |= unroll_counted_loops(function, &growth);
-        if (changed) run(function, "simplifycfg,adce,early-cse," COMBINE ",loop-mssa(licm<allowspeculation>)");
-    } else {
-        run(function, "early-cse<memssa>," COMBINE ",simplifycfg");
-    }
-    if (level > 1) merge_checks(function);
-    run(function, "simplifycfg,adce");
+    bool loops = has_loops(function);
+    if (!loops) run(function, "early-cse<memssa>," COMBINE ",simplifycfg");
+    if (level == 1) return;
+    /* From here on nothing is combined: LLVM would move the loads apart again, and turn checks into maxima. */
+    if (loops) split_loop_switches(function);
+    Growth growth = {FAST_PATH_GROWTH};
+    bool changed = loops && version_loops(function, &growth);
+    if (loops && level > 2) changed |= unroll_counted_loops(function, &growth);
+    if (changed) run(function, TIDY_BRANCHES ",adce,early-cse,loop-mssa(licm<allowspeculation>)");
+    if (merge_checks(function) || loops) run(function, TIDY_BRANCHES ",adce");
 }
 
 void optimize_module(LLVMModuleRef module, unsigned level) {
     llvm_configure();
     if (level == 0) return;
     declare_shared_memory(module);
-    hide_costly_operations(module);
+    disguise_costly_operations(module);
     run_module_passes(module, "function(" SCALARIZE ")", NULL);
     if (choose_inlining(module)) run_module_passes(module, "always-inline,globaldce,function(" SCALARIZE ")", NULL);
+    disguise_variables(module);
     each_function (function, module) {
         if (!LLVMIsDeclaration(function)) optimize_function(function, level);
     }
-    reveal_costly_operations(module);
+    remove_disguises(module);
+    run_module_passes(module, "globaldce", NULL);
 }
 
 void optimize_for_cpu(const Lowered *lowered, unsigned level) {

@@ -17,6 +17,29 @@ LoopBody loop_body(const Loop *loop) {
     return body;
 }
 
+static bool only_counts(Algebra *algebra, LLVMValueRef value) {
+    if (LLVMIsAICmpInst(value))
+        return only_counts(algebra, operand(value, 0)) && only_counts(algebra, operand(value, 1));
+    if (LLVMIsAZExtInst(value)) return only_counts(algebra, operand(value, 0));
+    Affine unused;
+    return as_affine(algebra->flow, algebra->scope, polynomial_of(algebra, value), &unused);
+}
+
+unsigned loop_work(Algebra *algebra) {
+    unsigned work = 0;
+    vec_each (block, &algebra->scope->blocks) {
+        each_instruction (instruction, (*block)->ref) {
+            bool is_free = false;
+            if (LLVMIsATerminatorInst(instruction))
+                is_free = certain_successor(instruction, NULL) || only_counts(algebra, operand(instruction, 0));
+            else if (motion_of(instruction) == MOTION_FREE)
+                is_free = !LLVMGetFirstUse(instruction) || only_counts(algebra, instruction);
+            if (!is_free) work += instruction_cost(instruction);
+        }
+    }
+    return work;
+}
+
 /* A request is a loop's metadata, which LLVM's passes keep with the loop: !{itself, !{name}, !{"mirc.unroll", n}}. The
  * name tells ptxas, in the end, not to unroll what mirc has dealt with. */
 enum { REQUEST_PARTS = 3 };

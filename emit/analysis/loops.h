@@ -1,7 +1,7 @@
 /* emit/analysis/loops.h - What a loop costs, and what was asked of it. */
 #ifndef MIRC_LOOPS_H
 #define MIRC_LOOPS_H
-#include "emit/analysis/flow.h"
+#include "emit/analysis/algebra.h"
 
 typedef struct {
     unsigned cost;      /* of one pass through each of its blocks */
@@ -10,6 +10,8 @@ typedef struct {
     bool writes;        /* memory, or may see the writes of others */
 } LoopBody;
 LoopBody loop_body(const Loop *loop);
+/* What an iteration of the scope costs once unrolled: without counting, addressing, and checks of counters. */
+unsigned loop_work(Algebra *algebra);
 
 enum {
     UNROLL_UNASKED = -2,

@@ -183,6 +183,32 @@ static bool require_ordered(Proof *proof, Polynomial left, LLVMIntPredicate pred
     return true;
 }
 
+/* LLVM joins two checks against one limit into that of their maximum, or for a power of two of their `or`. */
+static bool joins_two(Comparison comparison) {
+    int64_t limit = 0;
+    if (comparison.predicate != LLVMIntULT) return false;
+    if (opcode_of(comparison.left) != LLVMOr) return calls(comparison.left, "llvm.umax.");
+    return !LLVMGetIsDisjoint(comparison.left) && is_number(comparison.right, &limit) && limit > 0 &&
+           !(limit & (limit - 1));
+}
+
+static bool prove_comparison(Proof *proof, Comparison comparison) {
+    LLVMIntPredicate predicate = comparison.predicate;
+    if (joins_two(comparison))
+        return prove_comparison(proof, (Comparison){predicate, operand(comparison.left, 0), comparison.right}) &&
+               prove_comparison(proof, (Comparison){predicate, operand(comparison.left, 1), comparison.right});
+    Algebra *algebra = &proof->nest->algebra;
+    Polynomial left = polynomial_of(algebra, comparison.left), right = polynomial_of(algebra, comparison.right);
+    if (make_unsigned(&predicate, &left, &right) && left.bits == 64) return false;
+    if (predicate == LLVMIntNE && polynomial_is_constant(&right) && (uint64_t)right.constant < 2)
+        return prove_comparison(proof, (Comparison){LLVMIntULT, comparison.right, comparison.left});
+    if (predicate != LLVMIntULT && predicate != LLVMIntULE) return false;
+    left = read_wide(proof, left);
+    right = read_wide(proof, right);
+    return is_fixed(proof, &right) ? require_below(proof, left, predicate, right)
+                                   : require_ordered(proof, left, predicate, right);
+}
+
 static bool prove_claim(Proof *proof, Claim claim) {
     Algebra *algebra = &proof->nest->algebra;
     if (!varies_in(algebra->flow, algebra->scope, claim.value)) {
@@ -191,15 +217,8 @@ static bool prove_claim(Proof *proof, Claim claim) {
         return true;
     }
     Comparison comparison;
-    if (!claim_as_comparison(claim, &comparison) || is_pointer(comparison.left)) return false;
-    LLVMIntPredicate predicate = comparison.predicate;
-    Polynomial left = polynomial_of(algebra, comparison.left), right = polynomial_of(algebra, comparison.right);
-    if (make_unsigned(&predicate, &left, &right) && left.bits == 64) return false;
-    if (predicate != LLVMIntULT && predicate != LLVMIntULE) return false;
-    left = read_wide(proof, left);
-    right = read_wide(proof, right);
-    return is_fixed(proof, &right) ? require_below(proof, left, predicate, right)
-                                   : require_ordered(proof, left, predicate, right);
+    return claim_as_comparison(claim, &comparison) && !is_pointer(comparison.left) &&
+           prove_comparison(proof, comparison);
 }
 
 static Proof start_proof(Nest *nest, const Node *at) {

@@ -136,24 +136,33 @@ void copier_resume(const Copier *copier, LLVMBasicBlockRef from) {
     LLVMBuildBr(builder_at_end(from), header);
 }
 
-LLVMValueRef copy_as_loop(Copier *copier, unsigned count) {
-    LLVMBasicBlockRef original = copier->loop->header->ref, header = new_block_before(copier->loop->preheader->ref);
+LLVMBasicBlockRef copier_open_loop(Copier *copier) {
+    LLVMBasicBlockRef header = new_block_before(copier->loop->preheader->ref);
     LLVMBuildBr(builder_at_end(copier->open), header);
-    each_phi (phi, original) {
+    each_phi (phi, copier->loop->header->ref) {
         LLVMValueRef fresh = LLVMBuildPhi(builder_at_end(header), LLVMTypeOf(phi), "");
         add_incoming(fresh, copier_get(copier, phi), copier->open);
         copier_set(copier, phi, fresh);
     }
-    copier->open = header;
-    for (unsigned i = 0; i < count; i++) {
-        copy_iteration(copier);
-        if (!copier->open) return NULL;
-        copier_advance(copier);
-    }
+    return copier->open = header;
+}
+
+LLVMValueRef copier_close_loop(Copier *copier, LLVMBasicBlockRef header) {
+    copier_advance(copier);
     LLVMValueRef fresh = LLVMGetFirstInstruction(header);
-    each_phi (phi, original) {
-        add_incoming(fresh, copier_get(copier, phi), copier->open);
+    each_phi (phi, copier->loop->header->ref) {
+        if (copier->open) add_incoming(fresh, copier_get(copier, phi), copier->open);
+        copier_set(copier, phi, fresh);
         fresh = LLVMGetNextInstruction(fresh);
     }
-    return LLVMBuildBr(builder_at_end(copier->open), header);
+    return copier->open ? LLVMBuildBr(builder_at_end(copier->open), header) : NULL;
+}
+
+LLVMValueRef copy_as_loop(Copier *copier, unsigned count) {
+    LLVMBasicBlockRef header = copier_open_loop(copier);
+    for (unsigned i = 0; i < count && copier->open; i++) {
+        if (i) copier_advance(copier);
+        copy_iteration(copier);
+    }
+    return copier_close_loop(copier, header);
 }

@@ -28,6 +28,11 @@ void copier_advance(Copier *copier);
 
 /* Ends `from` by going on in the loop itself, at the present iteration. */
 void copier_resume(const Copier *copier, LLVMBasicBlockRef from);
-/* Builds a loop of `count` iterations in a row, and returns the branch that repeats it, or NULL. */
+/* Starts a new loop, and returns its header. */
+LLVMBasicBlockRef copier_open_loop(Copier *copier);
+/* Leads from the iteration just copied back to that header, whose iteration becomes the present one. Returns the branch
+ * that does, or NULL. */
+LLVMValueRef copier_close_loop(Copier *copier, LLVMBasicBlockRef header);
+/* Both, around `count` iterations. */
 LLVMValueRef copy_as_loop(Copier *copier, unsigned count);
 #endif

@@ -5,6 +5,8 @@
 #include "emit/transform/gather.h"
 #include "emit/transform/transform.h"
 
+enum { LONGEST_RUN = 1 << 24 };
+
 typedef struct Condition Condition;
 struct Condition {
     Claim claim;
@@ -53,7 +55,6 @@ static bool cannot_wrap(const Polynomial *sum, int64_t constant) {
 
 /* Between two indices that pass, all do, unless the way from one to the other wraps around. */
 static bool can_join(const Condition *run, const Condition *added) {
-    enum { LONGEST_RUN = 1 << 24 };
     if (run->run != run || run->comparison.predicate != added->comparison.predicate) return false;
     if (run->right.constant != added->right.constant || !polynomial_same_terms(&run->right, &added->right))
         return false;
@@ -64,6 +65,16 @@ static bool can_join(const Condition *run, const Condition *added) {
     return first >= 0 && offset >= 0 && cannot_wrap(&run->left, LONGEST_RUN);
 }
 
+/* LLVM turns `x + 1 < 8` into `x < 7`. This gives all such comparisons one right side again. */
+static void align_constants(Condition *condition) {
+    enum { COMMON_LIMIT = LONGEST_RUN / 2 };
+    Polynomial *left = &condition->left, *right = &condition->right;
+    if (!polynomial_is_constant(right) || (uint64_t)right->constant > COMMON_LIMIT) return;
+    if (left->bits < 32 || (uint64_t)left->constant > COMMON_LIMIT || !cannot_wrap(left, LONGEST_RUN)) return;
+    left->constant += COMMON_LIMIT - right->constant;
+    right->constant = COMMON_LIMIT;
+}
+
 static void find_runs(Merger *merger) {
     Algebra algebra = {.flow = merger->flow, .expands_all = true};
     vec_each (added, &merger->conditions) {
@@ -72,6 +83,7 @@ static void find_runs(Merger *merger) {
         if (added->comparison.predicate != LLVMIntULT && added->comparison.predicate != LLVMIntULE) continue;
         added->left = polynomial_of(&algebra, added->comparison.left);
         added->right = polynomial_of(&algebra, added->comparison.right);
+        align_constants(added);
         Condition *run = merger->conditions.items;
         while (run != added && !can_join(run, added)) run++;
         added->run = run;
@@ -114,17 +126,46 @@ static LLVMValueRef build_condition(Merger *merger, const Condition *condition, 
     return build_frozen(builder_at_end(block), passes);
 }
 
+static bool compares_narrow_index(const Condition *condition) {
+    return !condition->guard && condition->comparison.predicate == LLVMIntULT &&
+           LLVMIsAZExtInst(condition->comparison.left);
+}
+
+/* Indices read from memory are mostly narrow, and their maximum takes half the instructions of a comparison. */
+static LLVMValueRef build_greatest_passes(Merger *merger, Condition **alike, uint32_t count, LLVMBasicBlockRef block) {
+    LLVMValueRef greatest = NULL;
+    for (uint32_t i = 0; i < count; i++) {
+        LLVMValueRef index = bring(merger, operand(alike[i]->comparison.left, 0), block, false);
+        LLVMValueRef both[] = {build_frozen(builder_at_end(block), index), greatest};
+        greatest = greatest ? build_intrinsic(builder_at_end(block), "llvm.umax", both, 2) : both[0];
+    }
+    LLVMValueRef limit = bring(merger, alike[0]->comparison.right, block, false);
+    LLVMBuilderRef builder = builder_at_end(block);
+    greatest = LLVMBuildZExt(builder, greatest, LLVMTypeOf(limit), "");
+    return build_frozen(builder, LLVMBuildICmp(builder, LLVMIntULT, greatest, limit, ""));
+}
+
+static bool are_alike(const Condition *a, const Condition *b) {
+    return compares_narrow_index(a) && compares_narrow_index(b) && a->comparison.right == b->comparison.right &&
+           integer_bits(operand(a->comparison.left, 0)) == integer_bits(operand(b->comparison.left, 0));
+}
+
 static LLVMValueRef build_passes(Merger *merger, uint32_t failure, LLVMBasicBlockRef block, bool is_cold) {
-    LLVMValueRef passes = NULL;
     bool is_mixed = false;
     vec_each (condition, &merger->conditions) is_mixed |= condition->failure == failure && condition->run->is_mixed;
     if (is_cold && !is_mixed) return merger->passes.items[failure];
+    VEC(Condition *) tested = {0};
     vec_each (condition, &merger->conditions) {
         bool is_single = is_cold && condition->run->is_mixed;
-        if (is_single ? condition->failure != failure : condition->run->failure != failure || !decides_run(condition))
-            continue;
-        LLVMValueRef own = build_condition(merger, condition, block, is_cold);
-        passes = build_both(builder_at_end(block), passes, own);
+        if (is_single ? condition->failure == failure : condition->run->failure == failure && decides_run(condition))
+            vec_push(&tested, condition);
+    }
+    LLVMValueRef passes = NULL;
+    for (uint32_t first = 0, end = 1; first < tested.count; first = end++) {
+        while (!is_cold && end < tested.count && are_alike(tested.items[first], tested.items[end])) end++;
+        LLVMValueRef part = end - first > 1 ? build_greatest_passes(merger, tested.items + first, end - first, block)
+                                            : build_condition(merger, tested.items[first], block, is_cold);
+        passes = build_both(builder_at_end(block), passes, part);
     }
     return passes;
 }

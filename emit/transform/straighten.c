@@ -1,6 +1,7 @@
 #include "emit/analysis/effects.h"
 #include "emit/analysis/loops.h"
 #include "emit/analysis/trips.h"
+#include "emit/transform/carve.h"
 #include "emit/transform/copier.h"
 #include "emit/transform/transform.h"
 
@@ -17,6 +18,44 @@ void attach_unroll_requests(LLVMValueRef function) {
         if (home && home->loop && home->loop->latch && LLVMIsAConstantInt(factor))
             request_unroll(terminator_of(home->loop->latch), (int)LLVMConstIntGetZExtValue(factor));
         LLVMInstructionEraseFromParent(mark);
+    }
+}
+
+static bool is_short_way_out(const Flow *flow, const Loop *loop, LLVMValueRef terminator) {
+    enum { MOST_SUCCESSORS = 4 };
+    if (!LLVMIsASwitchInst(terminator) || LLVMGetNumSuccessors(terminator) > MOST_SUCCESSORS) return false;
+    for (unsigned i = 1; i < LLVMGetNumSuccessors(terminator); i++)
+        if (loop_holds(loop, flow_block(flow, LLVMGetSuccessor(terminator, i)))) return false;
+    return true;
+}
+
+/* Each case becomes a branch before the switch, which is left with a constant that none has. */
+static void split_switch(LLVMValueRef choice) {
+    LLVMBasicBlockRef block = LLVMGetInstructionParent(choice);
+    LLVMValueRef value = operand(choice, 0), unused = number_like(value, 0);
+    for (int64_t number = 1; certain_successor(choice, unused) != LLVMGetSwitchDefaultDest(choice); number++) {
+        if (number > LLVMGetNumSuccessors(choice)) return;
+        unused = number_like(value, number);
+    }
+    for (int fails = 0; fails < 2; fails++) {
+        for (unsigned i = 1; i < LLVMGetNumSuccessors(choice); i++) {
+            LLVMBasicBlockRef target = LLVMGetSuccessor(choice, i);
+            if (is_failure(target) != fails) continue;
+            LLVMBasicBlockRef head = split_before(choice);
+            LLVMBuilderRef builder = builder_at_end(head);
+            LLVMBuildCondBr(builder, LLVMBuildICmp(builder, LLVMIntEQ, value, LLVMGetSwitchCaseValue(choice, i), ""),
+                            target, block);
+            each_phi (phi, target) add_incoming(phi, incoming_from(phi, block), head);
+        }
+    }
+    LLVMSetOperand(choice, 0, unused);
+}
+
+void split_loop_switches(LLVMValueRef function) {
+    Flow *flow = flow_of(function);
+    vec_each (block, &flow->blocks) {
+        if ((*block)->loop && is_short_way_out(flow, (*block)->loop, terminator_of(*block)))
+            split_switch(terminator_of(*block));
     }
 }
 
@@ -90,7 +129,7 @@ static bool straighten_inside_out(Flow *flow, const Loop *loop, Growth *growth) 
     vec_each (child, &loop->children) changed |= straighten_inside_out(flow, *child, growth);
     if (changed || !loop_is_simple(flow, loop)) return changed;
     changed = simplify_steps(flow, loop);
-    return peel(flow, loop, growth) || changed;
+    return carve_loop(flow, loop, growth) || peel(flow, loop, growth) || changed;
 }
 
 bool straighten_loops(LLVMValueRef function, Growth *growth) {

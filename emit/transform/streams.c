@@ -6,6 +6,17 @@
 /* Each takes two registers. */
 enum { MOST_STREAMS = 12 };
 
+uint32_t find_stream(const Streams *streams, const Affine *address) {
+    uint32_t index = 0;
+    for (; index < streams->streams.count; index++) {
+        const Stream *stream = &streams->streams.items[index];
+        if (polynomial_same_terms(&stream->start, &address->start) &&
+            polynomial_same_terms(&stream->step, &address->step) && stream->step.constant == address->step.constant)
+            break;
+    }
+    return index;
+}
+
 static void add_access(Streams *found, Nest *nest, LLVMValueRef access) {
     LLVMValueRef address = operand(access, (unsigned)address_index(access));
     Affine affine;
@@ -13,14 +24,9 @@ static void add_access(Streams *found, Nest *nest, LLVMValueRef access) {
     LLVMValueRef base = polynomial_base(&affine.start);
     if (!base || LLVMTypeOf(base) != LLVMTypeOf(address) || polynomial_is_zero(&affine.step)) return;
     if (LLVMIsAAllocaInst(object_of(base))) return;
-    StreamAccess added = {.instruction = access, .offset = affine.start.constant};
+    StreamAccess added = {
+        .instruction = access, .stream = find_stream(found, &affine), .offset = affine.start.constant};
     affine.start.constant = 0;
-    for (; added.stream < found->streams.count; added.stream++) {
-        const Stream *stream = &found->streams.items[added.stream];
-        if (polynomial_same_terms(&stream->start, &affine.start) &&
-            polynomial_same_terms(&stream->step, &affine.step) && stream->step.constant == affine.step.constant)
-            break;
-    }
     if (added.stream == MOST_STREAMS) return;
     if (added.stream == found->streams.count) vec_push(&found->streams, (Stream){affine.start, affine.step, false});
     vec_push(&found->accesses, added);
@@ -75,6 +81,12 @@ static bool is_ragged(LLVMValueRef value, int64_t factor, int depth) {
     case LLVMShl:
         return is_number(operand(value, 1), &number) && (uint64_t)number < 4 &&
                is_ragged(operand(value, 0), factor << number, depth);
+    case LLVMSub: /* LLVM's form of `i / n * n` */
+        if (opcode_of(operand(value, 1)) == LLVMURem) return false;
+        break;
+    case LLVMAnd:
+        return is_ragged(operand(value, 0),
+                         is_number(operand(value, 1), &number) && number % 4 == 0 ? factor * 4 : factor, depth);
     case LLVMUDiv:
     case LLVMLShr: return false;
     default: break;

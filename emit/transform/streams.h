@@ -24,6 +24,8 @@ typedef struct {
 } Streams;
 
 Streams find_streams(Nest *nest);
+/* The index of the one that differs from the address by a constant, or their count. */
+uint32_t find_stream(const Streams *streams, const Affine *address);
 /* Sets `is_early`. If the loop can end before its count, the pretest must show that such a load stays in its slice. */
 void choose_early_loads(Streams *streams, Nest *nest, const LoopBody *body, bool ends_early);
 /* Sets `can_widen`, for `width` iterations at a time. Returns whether any stream can. */

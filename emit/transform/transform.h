@@ -20,16 +20,24 @@ static inline bool growth_take(Growth *growth, long amount) {
 void declare_shared_memory(LLVMModuleRef module);
 /* Marks the functions to inline. Returns whether there are any. */
 bool choose_inlining(LLVMModuleRef module);
-/* Hides square roots behind calls that LLVM will not run ahead of their branch, or shows them again. */
-void hide_costly_operations(LLVMModuleRef module);
-void reveal_costly_operations(LLVMModuleRef module);
+/* Hides square roots behind calls that LLVM will not run ahead of their branch. */
+void disguise_costly_operations(LLVMModuleRef module);
+/* Puts a variable of the generic space in the place of each that is only used through a cast to it. No variable may be
+ * removed until the disguises are. */
+void disguise_variables(LLVMModuleRef module);
+void remove_disguises(LLVMModuleRef module);
 
+/* Gives each loop a single way back, and joins to its parent one that only skips items. Needs no preparation. */
+void unify_latches(LLVMValueRef function);
 /* Moves the user's `#[unroll]` marks onto their loops. */
 void attach_unroll_requests(LLVMValueRef function);
-/* Peels the first iteration where it alone differs, as in `step_by` and `skip`, and gives each counter a plain step. */
+/* Makes the loops of iterators count: peels a first iteration that alone differs, as in `step_by` and `skip`, gives
+ * each counter a plain step, and carves regular loops out of irregular ones. */
 bool straighten_loops(LLVMValueRef function, Growth *growth);
 /* Unrolls fully the loops of constant length that are short or that index a local array, innermost first. */
 bool unroll_constant_loops(LLVMValueRef function, Growth *growth);
+/* LLVM makes a switch of an exit and a check that test one value. This parts them again. */
+void split_loop_switches(LLVMValueRef function);
 /* Proves checks before a nest of loops and removes them from it. If the proof fails, a copy with the checks runs. */
 bool version_loops(LLVMValueRef function, Growth *growth);
 /* Runs counted loops several iterations at a time, with their loads first, and 16 bytes wide where aligned. */

@@ -8,7 +8,8 @@
 enum {
     MOST_ITERATIONS = 256,
     MOST_REQUESTED_ITERATIONS = 4096,
-    LARGEST_UNROLLED = 320,
+    MOST_UNROLLED_WORK = 256,
+    LARGEST_UNROLLED = 1000,
     LARGEST_UNROLLED_FOR_ARRAY = 6000,
     LARGEST_ARRAY_IN_REGISTERS = 1024, /* bytes: all of a thread's registers */
 };
@@ -84,6 +85,12 @@ static void unroll_fully(Flow *flow, const Loop *loop, const CountedExit *exit, 
     if (copier.open) LLVMBuildUnreachable(builder_at_end(copier.open));
 }
 
+static bool is_short(const Flow *flow, const Loop *loop, long repeats, long added) {
+    if (loop->children.count || added > LARGEST_UNROLLED) return false;
+    return added <= MOST_UNROLLED_WORK ||
+           repeats * loop_work(&(Algebra){.flow = flow, .scope = loop}) <= MOST_UNROLLED_WORK;
+}
+
 static bool unroll_if_worthwhile(Flow *flow, const Loop *loop, bool frees_array, Growth *growth) {
     int request = unroll_request(loop);
     if (request == UNROLL_NEVER) return false;
@@ -97,7 +104,7 @@ static bool unroll_if_worthwhile(Flow *flow, const Loop *loop, bool frees_array,
     long added = (long)repeats * body.cost;
     if (body.is_unique) return false;
     if (request == UNROLL_UNASKED) {
-        if (added > (frees_array ? LARGEST_UNROLLED_FOR_ARRAY : loop->children.count ? 0 : LARGEST_UNROLLED))
+        if (frees_array ? added > LARGEST_UNROLLED_FOR_ARRAY : !is_short(flow, loop, (long)repeats, added))
             return false;
         if (!growth_take(growth, added)) return false;
     }

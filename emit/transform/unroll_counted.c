@@ -25,8 +25,9 @@ typedef struct {
     unsigned stage_count;
 
     Copier copier;
-    Values steps; /* of the streams */
-    /* What one iteration hands to the next: the streams' pointers, the header's phis, and those of `exit`. */
+    Values steps;   /* of the streams */
+    Values results; /* what `exit` takes from the last iteration, and no phi of the header does */
+    /* What one iteration hands to the next: the streams' pointers, the header's phis, and the results. */
     Values state;
 } Unrolling;
 
@@ -75,26 +76,6 @@ static LLVMBasicBlockRef find_last_exit(const Unrolling *unrolling) {
     }
     if (!is_counted(unrolling, loop->latch)) return NULL;
     return LLVMGetSuccessor(branch, LLVMGetSuccessor(branch, 0) == loop->header->ref);
-}
-
-static bool is_affine(const Unrolling *unrolling, LLVMValueRef value, Affine *affine) {
-    return as_affine(unrolling->flow, unrolling->loop, nest_polynomial(unrolling->nest, value), affine);
-}
-
-/* Without the counting, the addressing and the checks that are gone. */
-static unsigned work_per_iteration(const Unrolling *unrolling) {
-    unsigned cost = 0;
-    Affine unused;
-    vec_each (block, &unrolling->loop->blocks) {
-        each_instruction (instruction, (*block)->ref) {
-            if (LLVMIsATerminatorInst(instruction))
-                cost += !certain_successor(instruction, NULL);
-            else if (motion_of(instruction) != MOTION_FREE ||
-                     (LLVMGetFirstUse(instruction) && !is_affine(unrolling, instruction, &unused)))
-                cost += instruction_cost(instruction);
-        }
-    }
-    return cost > 2 ? cost - 2 : 1;
 }
 
 static unsigned choose_width(const Unrolling *unrolling, unsigned work) {
@@ -166,13 +147,24 @@ static void load_state(Unrolling *unrolling) {
     each_phi (phi, unrolling->loop->header->ref) copier_set(&unrolling->copier, phi, *value++);
 }
 
+/* An iterator's pointer need not be kept beside the stream that moves with it. */
+static void borrow_pointers(Unrolling *unrolling) {
+    each_phi (phi, unrolling->loop->header->ref) {
+        Affine affine;
+        if (!is_pointer(phi) ||
+            !as_affine(unrolling->flow, unrolling->loop, polynomial_of(&unrolling->nest->algebra, phi), &affine))
+            continue;
+        uint32_t stream = find_stream(&unrolling->streams, &affine);
+        if (stream < unrolling->steps.count)
+            copier_set(&unrolling->copier, phi, build_address(unrolling, stream, 0, affine.start.constant));
+    }
+}
+
 static void advance_state(Unrolling *unrolling) {
     LLVMValueRef *value = unrolling->state.items + unrolling->steps.count;
     LLVMBasicBlockRef latch = unrolling->loop->latch->ref;
     each_phi (phi, unrolling->loop->header->ref) *value++ = copier_get(&unrolling->copier, incoming_from(phi, latch));
-    if (unrolling->exit) {
-        each_phi (phi, unrolling->exit) *value++ = copier_get(&unrolling->copier, incoming_from(phi, latch));
-    }
+    vec_each (result, &unrolling->results) *value++ = copier_get(&unrolling->copier, *result);
     copier_advance(&unrolling->copier);
 }
 
@@ -182,6 +174,7 @@ static void copy_group(Unrolling *unrolling, Stage stage) {
     uint32_t access_count = unrolling->streams.accesses.count;
     const StreamAccess *accesses = unrolling->streams.accesses.items;
     load_state(unrolling);
+    borrow_pointers(unrolling);
     for (unsigned i = 0; i < stage.width; i++) {
         vec_each (exit, unrolling->exits) copier_assume(copier, exit->stays);
         for (uint32_t j = 0; j < access_count; j++)
@@ -254,16 +247,46 @@ static void build_stage(Unrolling *unrolling, Stage stage, LLVMValueRef share) {
     unrolling->copier.open = after;
 }
 
+/* Where the state holds what the latch leaves in the value. */
+static uint32_t place_in_state(const Unrolling *unrolling, LLVMValueRef value) {
+    uint32_t index = unrolling->steps.count;
+    each_phi (phi, unrolling->loop->header->ref) {
+        if (incoming_from(phi, unrolling->loop->latch->ref) == value) return index;
+        index++;
+    }
+    vec_each (result, &unrolling->results) {
+        if (*result == value) break;
+        index++;
+    }
+    return index;
+}
+
+/* If it fits 32 bits, one instruction adds any multiple of it to a pointer. */
+static LLVMValueRef build_short_step(Pretest *pretest, Polynomial step) {
+    LLVMValueRef whole = pretest_value(pretest, step);
+    if (LLVMIsConstant(whole)) return whole;
+    LLVMBuilderRef builder = pretest_builder(pretest);
+    LLVMValueRef low =
+        LLVMBuildSExt(builder, LLVMBuildTrunc(builder, whole, integer_type(builder, 32), ""), LLVMTypeOf(whole), "");
+    pretest_compare(pretest, low, LLVMIntEQ, whole);
+    return low;
+}
+
 static void start_state(Unrolling *unrolling) {
-    LLVMBuilderRef builder = pretest_builder(&unrolling->nest->pretest);
+    Pretest *pretest = &unrolling->nest->pretest;
     vec_each (stream, &unrolling->streams.streams) {
-        vec_push(&unrolling->state, polynomial_build_pointer(builder, stream->start));
-        vec_push(&unrolling->steps, polynomial_build(builder, stream->step));
+        vec_push(&unrolling->state, polynomial_build_pointer(pretest_builder(pretest), stream->start));
+        vec_push(&unrolling->steps, build_short_step(pretest, stream->step));
     }
     each_phi (phi, unrolling->loop->header->ref)
         vec_push(&unrolling->state, incoming_from(phi, unrolling->loop->preheader->ref));
     if (!unrolling->exit) return;
-    each_phi (phi, unrolling->exit) vec_push(&unrolling->state, LLVMGetPoison(LLVMTypeOf(phi)));
+    each_phi (phi, unrolling->exit) {
+        LLVMValueRef result = incoming_from(phi, unrolling->loop->latch->ref);
+        if (place_in_state(unrolling, result) < unrolling->state.count) continue;
+        vec_push(&unrolling->results, result);
+        vec_push(&unrolling->state, LLVMGetPoison(LLVMTypeOf(phi)));
+    }
 }
 
 static LLVMValueRef build_aligned(const Unrolling *unrolling, LLVMBuilderRef builder) {
@@ -316,9 +339,10 @@ static void resume_loop(Unrolling *unrolling, LLVMBasicBlockRef from, LLVMValueR
 static void finish_stages(Unrolling *unrolling, LLVMValueRef count, LLVMValueRef left) {
     LLVMBasicBlockRef last = unrolling->copier.open;
     if (unrolling->exit) {
-        uint32_t index = unrolling->steps.count;
-        each_phi (phi, unrolling->loop->header->ref) index++;
-        each_phi (phi, unrolling->exit) add_incoming(phi, unrolling->state.items[index++], last);
+        each_phi (phi, unrolling->exit) {
+            uint32_t index = place_in_state(unrolling, incoming_from(phi, unrolling->loop->latch->ref));
+            add_incoming(phi, unrolling->state.items[index], last);
+        }
         LLVMBasicBlockRef rest = new_block_before(unrolling->loop->preheader->ref);
         LLVMBuilderRef builder = builder_at_end(last);
         LLVMBuildCondBr(builder, build_nonzero(builder, left), rest, unrolling->exit);
@@ -329,11 +353,11 @@ static void finish_stages(Unrolling *unrolling, LLVMValueRef count, LLVMValueRef
 
 static void build_stages(Unrolling *unrolling) {
     Pretest *pretest = &unrolling->nest->pretest;
+    start_state(unrolling);
     LLVMValueRef passes = pretest_finish(pretest), count = build_repeats(unrolling->exits, pretest);
     LLVMBuilderRef builder = pretest_builder(pretest);
     count = LLVMBuildTrunc(builder, count, integer_type(builder, 32), "");
     count = build_sum(builder, count, number_like(count, unrolling->exit != NULL));
-    start_state(unrolling);
     LLVMValueRef shares[MOST_STAGES], left = divide_iterations(unrolling, count, shares);
     if (unrolling->stages[unrolling->stage_count - 1].width == 1 &&
         !unrolling->stages[unrolling->stage_count - 1].is_wide)
@@ -353,7 +377,7 @@ static bool unroll_in_stages(Flow *flow, const Loop *loop, const LoopBody *body,
     unrolling.exit = find_last_exit(&unrolling);
     unrolling.streams = find_streams(unrolling.nest);
     choose_early_loads(&unrolling.streams, unrolling.nest, body, can_end_early(&unrolling));
-    unsigned work = work_per_iteration(&unrolling),
+    unsigned work = loop_work(&unrolling.nest->algebra),
              width = request > 0 ? (unsigned)request : choose_width(&unrolling, work);
     if (!width) return false;
     unsigned copies =
