@@ -37,7 +37,15 @@ static void survey(Contents *contents, const Type *type) {
 
 Placement static_placement(const Item *item, const Type *type) {
     const Layout *layout = layout_of(type);
-    if (item_attribute(item, "mirc::constant", NULL)) return (Placement){SPACE_CONSTANT, layout->align, item->name};
+    if (item_attribute(item, "mirc::constant", NULL)) {
+        /* Reads of any other type would be folded to the initial value, and a write would fault. */
+        if (item->is_mutable || type->kind != TYPE_ADT || !item_attribute(type->item, "mirc::constant", NULL))
+            fatal_at(
+                item_location(item),
+                "`%s` cannot be in constant memory\nhelp: declare it as `static %s: ConstantMemory<T>`, without `mut`",
+                item->name, item->name);
+        return (Placement){SPACE_CONSTANT, layout->align, item->name};
+    }
     Contents contents = {.item = item, .align = layout->align};
     survey(&contents, type);
     if (contents.has_shared && contents.has_other_data)

@@ -7,6 +7,7 @@ use core::cell::UnsafeCell;
 /// #[constant]
 /// static WEIGHTS: ConstantMemory<[f32; 3]> = ConstantMemory::new([0.25, 0.5, 0.25]);
 /// ```
+#[mirc::constant]
 #[repr(transparent)]
 pub struct ConstantMemory<T>(UnsafeCell<T>);
 

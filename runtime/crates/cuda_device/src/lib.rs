@@ -43,6 +43,7 @@ pub use cuda_device_macros::*;
 pub use disjoint::DisjointSlice;
 pub use fence::*;
 pub use ops::{approx, async_copy, bytes, convert, float, half, wmma};
+pub use ops::{bytes as dotprod, bytes as prmt, half as bf16, half as bf16x2, half as f16, half as f16x2};
 pub use shared::{DynamicSharedArray, SharedArray};
 pub use thread::*;
 pub use tma::TmaDescriptor;
