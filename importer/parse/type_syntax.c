@@ -272,7 +272,7 @@ static Syntax *parse_printed_name(Cursor *cursor) {
     if (starts_with(start, "Opaque(") || starts_with(start, "UnevaluatedConst {")) {
         expect_word(cursor);
         skip_group(cursor);
-        return new_syntax(SYNTAX_UNSUPPORTED, start);
+        return new_syntax(*start == 'U' ? SYNTAX_EXPRESSION : SYNTAX_UNSUPPORTED, start);
     }
     Syntax *path = parse_path(cursor);
     path->is_parameter = take_in_path(cursor, "/#");

@@ -46,7 +46,7 @@ typedef enum {
     SYNTAX_CONSTRAINT, /* `Item: Bound`. segments: one; parts: bounds */
     SYNTAX_LITERAL,    /* value, two's complement; self: its type, if written */
     SYNTAX_BRANCH,     /* a compound constant. parts: its fields; self: its type */
-    SYNTAX_EXPRESSION, /* a constant that only its body in the dump can compute */
+    SYNTAX_EXPRESSION, /* a constant that only its body in the dump can compute; in MIR, `UnevaluatedConst { .. }` */
     SYNTAX_UNSUPPORTED,
 } SyntaxKind;
 

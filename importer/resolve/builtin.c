@@ -26,6 +26,13 @@ static bool is_future(const Type *type) {
     return type->kind == TYPE_COROUTINE && type_is_lang(coroutine_part(type, RESUME_FROM_END), "ResumeTy");
 }
 
+/* The lang item of the trait that runs it. Only the body of a `gen` block takes it unpinned. */
+static const char *coroutine_trait(const Type *coroutine) {
+    Text header = item_body_header(coroutine->item);
+    if (text_find(header, "(_1: &")) return "iterator";
+    return is_future(coroutine) ? "future_trait" : "coroutine";
+}
+
 CallKind trait_call_kind(const Item *trait) {
     const char *name = lang_name(trait);
     if (starts_with(name, "async_")) name += strlen("async_");
@@ -108,7 +115,7 @@ Answer builtin_trait(const Item *trait, TypeList args) {
     if (is(name, "unsize")) return answer(unsizes(self, args.items[1]));
     if (self->kind != TYPE_COROUTINE) return ASK_IMPLS;
     if (is(name, "unpin") && is_future(self)) return FAILS;
-    return is(name, is_future(self) ? "future_trait" : "coroutine") ? HOLDS : ASK_IMPLS;
+    return is(name, coroutine_trait(self)) ? HOLDS : ASK_IMPLS;
 }
 
 bool auto_trait_holds(const Item *trait, const Type *type) {
@@ -167,8 +174,9 @@ static const Type *builtin_type(const Item *member, TypeList args) {
     if (is(name, "discriminant_kind")) return type_discriminant_type(self);
     if (dyn_has_trait(trait, type_list_head(args, generics_of(trait)->count))) return dyn_associated_type(member, args);
     if (trait_call_kind(trait) && type_is_callable(self)) return call_result(member, self);
-    if (self->kind != TYPE_COROUTINE || !is(name, is_future(self) ? "future_trait" : "coroutine")) return NULL;
-    return coroutine_part(self, is(member->name, "Yield") ? YIELD_FROM_END : RETURN_FROM_END);
+    if (self->kind != TYPE_COROUTINE || !is(name, coroutine_trait(self))) return NULL;
+    return coroutine_part(self,
+                          is(member->name, "Yield") || is(member->name, "Item") ? YIELD_FROM_END : RETURN_FROM_END);
 }
 
 const Type *associated_type(const Item *member, TypeList args) {

@@ -28,7 +28,8 @@ static Instance *builtin_method(const Item *method, TypeList args) {
         (type_is_callable(self) || self->kind == TYPE_TUPLE || self->kind == TYPE_PATTERN))
         return method->has_body ? instance_of(INSTANCE_ITEM, method, args) : instance_of(INSTANCE_CLONE, NULL, args);
     bool resumes = self->kind == TYPE_COROUTINE && builtin_trait(trait, trait_args) == HOLDS;
-    return resumes ? closure_instance(self) : NULL;
+    if (!resumes) return NULL;
+    return method->has_body ? instance_of(INSTANCE_ITEM, method, args) : closure_instance(self);
 }
 
 static Instance *find_callee(const Item *item, TypeList args) {

@@ -2,6 +2,7 @@
  * those followed by a closure, a constant, or an item declared in the body. */
 #include "importer/resolve/builtin.h"
 #include "importer/resolve/impls.h"
+#include "importer/resolve/predicate.h"
 #include "importer/resolve/signature.h"
 #include "importer/resolve/stock.h"
 #include "importer/resolve/substitute.h"
@@ -98,6 +99,19 @@ static const Type *owner_type(Scope *scope, const Owner *owner, const Syntax *pa
                         own_arguments(scope, owner->type.item, (TypeList){0}, path, owner->type.segment));
 }
 
+/* The members that could be meant, and the header of their impl as the path gives it. */
+static Items candidate_members(Scope *scope, const Owner *owner, const Syntax *path, TypeList *header) {
+    Text name = path->segments.items[owner->member].name;
+    const Type *self = owner_type(scope, owner, path);
+    *header = type_tuple(TYPE_LIST(self))->args;
+    if (!owner->trait) return inherent_candidates(self, name);
+    ItemUse trait = resolve_bound(scope, owner->trait, self);
+    Items impls = impl_candidates(trait.item, *header = trait.args), members = {0};
+    vec_each (impl, &impls)
+        if (member_named(*impl, name, false)) vec_push(&members, member_named(*impl, name, false));
+    return members;
+}
+
 /* How well an impl fits a header printed with its own parameters: 2 if exactly, 1 but for associated types. */
 static unsigned prefix_fit(const Item *impl, TypeList printed) {
     Types unknowns = {0};
@@ -107,29 +121,27 @@ static unsigned prefix_fit(const Item *impl, TypeList printed) {
     return match_all(&match, impl_header(impl)->args, printed);
 }
 
+/* A constant in an impl's header is printed as its id, not its value. The impl is the one whose bodies print that id
+ * in the paths of what they declare. */
+static bool prints_same_constant(const Item *member, const Syntax *path) {
+    const char *id = text_find(path->text, "UnevaluatedConst {"), *end = id ? strchr(id, '~') : NULL;
+    const char *body = item_body_header(member).start, *body_end = body ? strstr(body, "\n}") : NULL;
+    return end && body_end && text_find(text_between(body, body_end), text_to_string(text_between(id, end)));
+}
+
 /* The path of an item inside a method says which impl, but has no arguments for it. */
 static Found find_in_member(Scope *scope, const Owner *owner, const Syntax *path, Namespace space) {
-    Text name = path->segments.items[owner->member].name;
-    Items members = {0};
-    TypeList printed = {0};
-    Scope prefix = *scope;
-    prefix.kind = IN_PREFIX;
     if (owner->type.item && owner->type.item->kind == ITEM_TRAIT)
         return find_inside(owner->type.item, path, owner->member, space);
-    const Type *self = owner_type(&prefix, owner, path);
-    if (owner->trait) {
-        ItemUse trait = resolve_bound(&prefix, owner->trait, self);
-        Items impls = impl_candidates(trait.item, printed = trait.args);
-        vec_each (impl, &impls)
-            if (member_named(*impl, name, false)) vec_push(&members, member_named(*impl, name, false));
-    } else {
-        members = inherent_candidates(self, name);
-        printed = type_tuple(TYPE_LIST(self))->args;
-    }
+    TypeList printed;
+    Scope prefix = *scope;
+    prefix.kind = IN_PREFIX;
+    Items members = candidate_members(&prefix, owner, path, &printed);
     Found best = {0};
     unsigned best_rank = 0, rivals = 0;
     vec_each (member, &members) {
-        unsigned fit = prefix_fit((*member)->parent, printed), rank = 2 * fit + item_encloses(*member, scope->item);
+        unsigned fit = prefix_fit((*member)->parent, printed),
+                 rank = 4 * fit + 2 * prints_same_constant(*member, path) + item_encloses(*member, scope->item);
         Found found = fit && rank >= best_rank ? find_inside(*member, path, owner->member + 1, space) : (Found){0};
         if (!found.item) continue;
         rivals = rank == best_rank ? rivals + 1 : 0;
@@ -143,12 +155,30 @@ static Found find_in_member(Scope *scope, const Owner *owner, const Syntax *path
     return best;
 }
 
+static ItemUse member_of_unevaluated(Scope *scope, const Owner *owner, Syntax *path) {
+    TypeList printed;
+    Items members = candidate_members(scope, owner, path, &printed);
+    ItemUse found = {0};
+    vec_each (member, &members) {
+        const Item *impl = (*member)->parent;
+        Match match = match_new(generics_of(impl)->count, true);
+        if (!match_all(&match, impl_header(impl)->args, printed) || !prints_same_constant(*member, path)) continue;
+        satisfy_predicates(predicates_of(impl), &match, false);
+        if (found.item || !match_covers(&match, identity_arguments(impl))) return (ItemUse){0};
+        found = (ItemUse){*member, match_values(&match)};
+    }
+    return found;
+}
+
 static ItemUse member_use(Scope *scope, const Owner *owner, Syntax *path, bool is_type) {
     const Type *self = owner_type(scope, owner, path);
     Text name = path->segments.items[owner->member].name;
     if (scope->item->crate->text->is_stock) refuse_own_member(scope, owner->trait ? owner->trait : path, name);
-    ItemUse use = owner->trait ? resolve_bound(scope, owner->trait, self) : select_inherent(self, name);
-    if (owner->trait) use.item = member_named(use.item, name, is_type);
+    ItemUse use = owner->trait ? resolve_bound(scope, owner->trait, self) : (ItemUse){NULL, TYPE_LIST(self)};
+    if (scope->kind == IN_MIR && type_tuple(use.args)->is_generic)
+        use = member_of_unevaluated(scope, owner, path);
+    else
+        use = owner->trait ? (ItemUse){member_named(use.item, name, is_type), use.args} : select_inherent(self, name);
     if (!use.item) refuse_path(scope, path);
     bool is_opaque = owner->member + 2 == path->segments.count && vec_last(&path->segments).kind == SEGMENT_OPAQUE;
     use.args = own_arguments(scope, use.item, use.args, path, owner->member + is_opaque);
@@ -199,11 +229,14 @@ static const Item *follow_numbered(const Item *item, const Syntax *path, uint32_
 static const Item *own_numbered(Scope *scope, const Syntax *path) {
     uint32_t named = path->segments.count - 1;
     while (named && path->segments.items[named].kind != SEGMENT_NAME) named--;
-    const Item *root = item_body_root(scope->item);
+    const Item *root = item_body_root(scope->item),
+               *body = scope->item->kind == ITEM_PROMOTED ? scope->item->parent : scope->item;
+    if (vec_last(&path->segments).kind == SEGMENT_PROMOTED && !root->crate->text->is_stock)
+        return follow_numbered(body, path, path->segments.count - 1);
     const Item *item =
         text_is(path->segments.items[named].name, root->name) ? follow_numbered(root, path, named + 1) : NULL;
     if (!item || root->crate->text->is_stock) return NULL;
-    if (item->kind != ITEM_CLOSURE) return item->kind == ITEM_PROMOTED || scope->trial ? item : NULL;
+    if (item->kind != ITEM_CLOSURE) return scope->trial || text_find(path->text, "UnevaluatedConst {") ? item : NULL;
     Text header = item_body_header(item);
     const char *self = text_find(header, "(_1: "), *brace = self ? strchr(self, '{') : NULL;
     while (brace && brace[-1] == '\'') brace = strchr(brace + 1, '{');
