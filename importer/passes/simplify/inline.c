@@ -177,10 +177,19 @@ static void inline_call(Inliner *inliner, const Offer *offer, BlockId calling) {
     scratch_release(mark);
 }
 
+/* `MaybeUninit` asks this of every value that it gives out. */
+static bool is_passing_check(const Terminator *call) {
+    const Instance *callee = call->kind == TERMINATOR_CALL ? call->callee : NULL;
+    return callee && callee->kind == INSTANCE_INTRINSIC && call->target != NO_BLOCK &&
+           strcmp(callee->item->name, "assert_inhabited") == 0 && !layout_of(callee->args.items[0])->is_uninhabited;
+}
+
 void inline_calls(Body *body) {
     Inliner inliner = {.body = body};
     for (BlockId id = 0, own_blocks = body->blocks.count; id < own_blocks; id++) {
-        const Offer *offer = offer_for(&body->blocks.items[id].terminator);
+        const Terminator *call = &body->blocks.items[id].terminator;
+        if (is_passing_check(call)) mir_goto(&(MirBuilder){body, id, call->at}, call->target);
+        const Offer *offer = offer_for(call);
         if (!offer) continue;
         if (!inliner.usage) {
             inliner.usage = count_usage(body);

@@ -7,7 +7,14 @@
 #include "importer/passes/simplify/steps.h"
 #include "support/scratch.h"
 
-typedef enum { HOLDS_UNKNOWN, HOLDS_CONSTANT, HOLDS_COPY, HOLDS_ADDRESS } Content;
+typedef enum {
+    HOLDS_UNKNOWN,
+    HOLDS_CONSTANT,
+    HOLDS_LENGTH,  /* a pointer to a slice whose length is `constant` */
+    HOLDS_COPY,    /* of the bare local `place` */
+    HOLDS_CAST,    /* likewise, but as another type of thin pointer */
+    HOLDS_ADDRESS, /* of `place` */
+} Content;
 
 typedef struct {
     Content content;
@@ -40,8 +47,8 @@ static bool write_dominates(const Sweep *sweep, const Fact *fact) {
 enum { MOST_SOURCES = 3 };
 static uint32_t find_sources(const Fact *fact, LocalId sources[MOST_SOURCES]) {
     uint32_t count = 0;
-    if (fact->content == HOLDS_CONSTANT) return 0;
-    if (fact->content == HOLDS_COPY || mir_is_indirect(&fact->place)) sources[count++] = fact->place.local;
+    if (fact->content == HOLDS_CONSTANT || fact->content == HOLDS_LENGTH) return 0;
+    if (fact->content != HOLDS_ADDRESS || mir_is_indirect(&fact->place)) sources[count++] = fact->place.local;
     for (uint32_t i = 0; i < fact->place.projection_count; i++) {
         if (fact->place.projections[i].kind != PROJECT_INDEX) continue;
         if (count == MOST_SOURCES) return count + 1;
@@ -90,7 +97,8 @@ static const Constant *rewrite_root(Sweep *sweep, MirPlace *place) {
             continue;
         }
         const Projection *first = place->projections;
-        if (!place->projection_count || first->kind != PROJECT_DEREF || first->type != fact->place.type) break;
+        if (fact->content != HOLDS_ADDRESS || !place->projection_count) break;
+        if (first->kind != PROJECT_DEREF || first->type != fact->place.type) break;
         sweep->made_work |= !mir_is_indirect(&fact->place);
         *place = mir_extend(fact->place, *place, 1);
     }
@@ -139,10 +147,31 @@ static bool is_simple_pointee(const Sweep *sweep, const MirPlace *place) {
            layout_of(place->type)->align >= layout_of(place->projections[0].type)->align;
 }
 
+static bool is_held_as_pointer(const Type *type) {
+    const Layout *layout = layout_of(type);
+    return layout->form == FORM_SCALAR && layout->scalars[0].kind == SCALAR_POINTER;
+}
+
+/* Whether it gives the very bits of a local that holds a pointer. */
 static bool is_pointer_cast(const Rvalue *value, const Type *to) {
     if (value->kind != RVALUE_CAST || (value->cast != CAST_POINTER && value->cast != CAST_TRANSMUTE)) return false;
+    return is_bare_local(value->operands) && is_held_as_pointer(to) && is_held_as_pointer(value->operands->place.type);
+}
+
+static Content find_cast_content(const Rvalue *value, const Type *to, Fact *fact) {
     const Type *from = operand_type(value->operands);
-    return type_is_pointer(from) && type_is_pointer(to) && type_element(from) == type_element(to);
+    bool joins_pointers = type_is_pointer(from) && type_is_pointer(to);
+    if (value->cast == CAST_UNSIZE) {
+        if (type_element(from)->kind != TYPE_ARRAY || type_element(to)->kind != TYPE_SLICE) return HOLDS_UNKNOWN;
+        fact->constant = constant_scalar(type_usize(), type_length(type_element(from)));
+        return HOLDS_LENGTH;
+    }
+    if (joins_pointers && type_element(from) == type_element(to) && is_bare_local(value->operands)) {
+        fact->place = mir_deref(value->operands->place);
+        return HOLDS_ADDRESS;
+    }
+    fact->place = value->operands->place;
+    return is_pointer_cast(value, to) ? HOLDS_CAST : HOLDS_UNKNOWN;
 }
 
 static Content find_content(const Sweep *sweep, const Rvalue *value, const Type *type, Fact *fact) {
@@ -151,10 +180,7 @@ static Content find_content(const Sweep *sweep, const Rvalue *value, const Type 
         fact->place = value->place;
         return HOLDS_ADDRESS;
     }
-    if (is_pointer_cast(value, type) && is_bare_local(source)) {
-        fact->place = mir_deref(source->place);
-        return HOLDS_ADDRESS;
-    }
+    if (value->kind == RVALUE_CAST) return find_cast_content(value, type, fact);
     if (value->kind != RVALUE_USE || operand_type(source) != type) return HOLDS_UNKNOWN;
     if (source->kind == OPERAND_CONSTANT) {
         fact->constant = source->constant;
@@ -190,6 +216,29 @@ static void become_use(Rvalue *value, Operand operand) {
     value->operands[0] = operand;
 }
 
+/* Replaces a local that holds a pointer by the first one known to have the same bits. Returns that one's fact. */
+static const Fact *trace_pointer(Sweep *sweep, Operand *pointer) {
+    const Fact *fact;
+    while ((fact = read_local(sweep, pointer->place.local))) {
+        bool is_reborrow =
+            fact->content == HOLDS_ADDRESS && fact->place.projection_count == 1 && mir_is_indirect(&fact->place);
+        if (!is_reborrow && fact->content != HOLDS_CAST) break;
+        *pointer = mir_copy(mir_local(sweep->body, fact->place.local));
+    }
+    return fact;
+}
+
+static void fold_pointer(Sweep *sweep, Rvalue *value, const Type *type) {
+    if (value->kind == RVALUE_UNARY && value->unary == UNARY_METADATA && is_bare_local(value->operands) &&
+        !type_is_zero_sized(type)) {
+        const Fact *fact = trace_pointer(sweep, value->operands);
+        if (fact && fact->content == HOLDS_LENGTH) become_use(value, mir_constant(fact->constant));
+    } else if (is_pointer_cast(value, type)) {
+        trace_pointer(sweep, value->operands);
+        value->cast = CAST_TRANSMUTE;
+    }
+}
+
 static void fold(Sweep *sweep, Rvalue *value, const Type *type) {
     if (value->kind == RVALUE_USE || value->kind == RVALUE_AGGREGATE || value->kind == RVALUE_REPEAT) return;
     if (value->kind == RVALUE_ADDRESS) {
@@ -198,6 +247,8 @@ static void fold(Sweep *sweep, Rvalue *value, const Type *type) {
             become_use(value, mir_copy(pointer));
         return;
     }
+    fold_pointer(sweep, value, type);
+    if (value->kind == RVALUE_USE) return;
     Known first = value->operand_count ? known_constant(&value->operands[0]) : (Known){0};
     Known second = value->operand_count > 1 ? known_constant(&value->operands[1]) : (Known){0};
     if (value->kind == RVALUE_DISCRIMINANT && !value->place.projection_count) {
