@@ -46,8 +46,6 @@ const CrateText *item_crate_text(const Item *item);
 const char *item_path(const Item *item);
 /* Where a user's item is defined, as nearly as the dump says. */
 Location item_location(const Item *item);
-/* The first line of the item's printed body. */
-Text item_body_header(const Item *item);
 
 /* Finds `#[name]`, `#[name(..)]`, `#[name = ".."]` or any of them inside `unsafe(..)`; `name` may be a path such as
  * `mirc::kernel`. `value`, unless NULL, gets the text between the parentheses or the quotes. */

@@ -12,9 +12,9 @@ typedef enum { FOR_RUN_TIME, FOR_COMPILE_TIME } Phase;
  * `variant_count` and the check flags are constants. Constants and statics have one too, as INSTANCE_ITEM. */
 const Body *instance_body(Instance *instance, Phase phase);
 
-/* For MIR text that is no part of the dump, written in the generic parameters of `scope`. */
-const Type *resolve_type_text(Text text, const Item *scope, TypeList args);
-Body *instantiate_text(Section text, const Item *scope, TypeList args);
+/* For MIR text that is no part of the dump, written in the generic parameters of `item`. */
+const Type *resolve_type_text(Text text, const Item *item, TypeList args);
+Body *instantiate_text(Section text, const Item *item, TypeList args);
 /* The types of a body's locals from `first` on. Nothing in it is evaluated or laid out. */
-TypeList resolve_local_types(Section text, const Item *scope, TypeList args, LocalId first);
+TypeList resolve_local_types(Section text, const Item *item, TypeList args, LocalId first);
 #endif
