@@ -18,7 +18,9 @@ WARNINGS := -Wall -Wextra -Werror
 COMPILE = $(CC) $(PREPROCESS) $(WARNINGS) $(CFLAGS) -MMD -MP
 LLVM_LIBRARIES = -L$(shell $(LLVM_CONFIG) --libdir) \
     $(shell $(LLVM_CONFIG) --link-static --libs nvptx native orcjit passes irreader linker)
-LIBRARIES = $(LLVM_LIBRARIES) -Wl,-Bstatic -lyaml -lzstd -lz -lstdc++ -Wl,-Bdynamic -lm -lpthread -ldl
+# emit/llvm_passes.c says why.
+REPLACED := _ZN4llvm28PassInstrumentationCallbacks23getPassNameForClassNameENS_9StringRefE
+LIBRARIES = $(LLVM_LIBRARIES) -Wl,--wrap=$(REPLACED) -Wl,-Bstatic -lyaml -lzstd -lz -lstdc++ -Wl,-Bdynamic -lm -lpthread -ldl
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -B$(shell $(LLVM_CONFIG) --bindir) -fuse-ld=lld -no-pie -static-libgcc -Wl,--gc-sections
 
 .PHONY: all library test unit-tests fixtures command-tests smoketest install uninstall dist clean print-preprocessor-flags always

@@ -1,6 +1,7 @@
 #include "emit/llvm_passes.h"
 #include "support/arena.h"
 #include "support/diagnostic.h"
+#include "support/text.h"
 #include <llvm-c/Support.h>
 #include <llvm-c/Transforms/PassBuilder.h>
 #include <pthread.h>
@@ -25,6 +26,15 @@ static void configure_once(void) {
 void llvm_configure(void) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, configure_once);
+}
+
+/* The linker puts this in the place of `PassInstrumentationCallbacks::getPassNameForClassName`. Under `-opt-disable`
+ * that one builds a table of all passes in every run, a tenth of LLVM's time, for names that are not disabled. */
+Text pass_name_for_class(void *callbacks, Text class_name) __asm__(
+    "__wrap__ZN4llvm28PassInstrumentationCallbacks23getPassNameForClassNameENS_9StringRefE");
+Text pass_name_for_class(void *callbacks, Text class_name) {
+    (void)callbacks;
+    return class_name;
 }
 
 static void expect_success(LLVMErrorRef error) {
