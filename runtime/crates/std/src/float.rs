@@ -2,8 +2,8 @@
 
 /// Methods that pass their operands to one function.
 macro_rules! forward {
-    ($($(#[doc = $doc:literal])* [$($constness:tt)?] $name:ident($($other:ident: $type:ty),*) = $function:path;)*) => {$(
-        $(#[doc = $doc])*
+    ($($(#[$attribute:meta])* [$($constness:tt)?] $name:ident($($other:ident: $type:ty),*) = $function:path;)*) => {$(
+        $(#[$attribute])*
         #[rustc_allow_incoherent_impl]
         #[must_use]
         #[inline]
@@ -56,6 +56,10 @@ macro_rules! methods {
                 /// What `trunc` removes.
                 [const] fract() = core::$float::math::fract;
                 /// `self * a + b`, rounded once.
+                #[cfg(version("1.94"))]
+                [const] mul_add(a: Self, b: Self) = core::$float::math::mul_add;
+                /// `self * a + b`, rounded once.
+                #[cfg(not(version("1.94")))]
                 [] mul_add(a: Self, b: Self) = core::$float::math::mul_add;
                 /// The quotient that goes with `rem_euclid`.
                 [] div_euclid(divisor: Self) = core::$float::math::div_euclid;

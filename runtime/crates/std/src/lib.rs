@@ -5,6 +5,7 @@
 #![no_std]
 #![feature(
     allow_internal_unstable,
+    cfg_version,
     core_float_math,
     core_intrinsics,
     f16,
