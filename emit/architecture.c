@@ -56,7 +56,15 @@ RowArchitecture architecture_for_capability(unsigned capability) {
 
 unsigned architecture_ptx_version(RowArchitecture architecture) { return oldest_with(architecture)->ptx_version; }
 
-Text architecture_raise_version(Text ptx) {
+static Text with_version_at_least(Text ptx, const char *version) {
+    size_t at = (size_t)(text_find(ptx, ".version ") - ptx.start) + strlen(".version ");
+    if (memcmp(ptx.start + at, version, strlen(version)) >= 0) return ptx;
+    char *raised = text_to_string(ptx);
+    memcpy(raised + at, version, strlen(version));
+    return (Text){raised, ptx.length};
+}
+
+Text architecture_raise_version(Text ptx, bool has_large_parameters) {
     /* Newest first. Later features come with architectures whose own version has them. */
     static const struct {
         const char *spelling, *version;
@@ -65,14 +73,9 @@ Text architecture_raise_version(Text ptx) {
                     {".b128", "8.3"},
                     {"tensormap.", "8.3"},
                     {"tensormap::", "8.3"}};
+    if (has_large_parameters) ptx = with_version_at_least(ptx, "8.1");
     if (!text_find(ptx, "inline asm")) return ptx;
-    size_t at = (size_t)(text_find(ptx, ".version ") - ptx.start) + strlen(".version ");
-    for (size_t i = 0; i < COUNT_OF(features); i++) {
-        const char *version = features[i].version;
-        if (memcmp(ptx.start + at, version, strlen(version)) >= 0 || !text_find(ptx, features[i].spelling)) continue;
-        char *raised = text_to_string(ptx);
-        memcpy(raised + at, version, strlen(version));
-        return (Text){raised, ptx.length};
-    }
+    for (size_t i = 0; i < COUNT_OF(features); i++)
+        if (text_find(ptx, features[i].spelling)) return with_version_at_least(ptx, features[i].version);
     return ptx;
 }

@@ -15,6 +15,6 @@ RowArchitecture architecture_or_default(RowArchitecture chosen, RowArchitecture 
 RowArchitecture architecture_for_capability(unsigned capability);
 /* The version of PTX to write for it, times ten. */
 unsigned architecture_ptx_version(RowArchitecture architecture);
-/* The same PTX, with its version raised if inline assembly uses something newer. */
-Text architecture_raise_version(Text ptx);
+/* The same PTX, with its version raised if inline assembly or the size of parameters needs a newer one. */
+Text architecture_raise_version(Text ptx, bool has_large_parameters);
 #endif

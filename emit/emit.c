@@ -7,6 +7,7 @@
 #include "emit/optimize.h"
 #include "emit/partition.h"
 #include "lower/conventions.h"
+#include "lower/parameters.h"
 #include "support/process.h"
 #include <stdlib.h>
 
@@ -96,12 +97,19 @@ static Text emit_parts(Job job) {
     return buffer_text(&ptx);
 }
 
+static bool has_large_parameters(const Program *program) {
+    vec_each (kernel, &program->kernels)
+        if (parameters_size(kernel_parameters(kernel)) > LARGEST_OLD_PARAMETERS) return true;
+    return false;
+}
+
 Text emit_ptx(const Lowered *lowered, const EmitOptions *options) {
+    bool is_large = has_large_parameters(lowered->program);
     LLVMTargetMachineRef machine = create_machine(lowered->module, options);
     /* Tables of source lines cannot be joined. */
     Partition partition = lowered->options.lines == LINES_NONE ? partition_module(lowered->module) : (Partition){0};
     if (partition.count > 1)
-        return architecture_raise_version(emit_parts((Job){lowered, options, machine, &partition, 0}));
+        return architecture_raise_version(emit_parts((Job){lowered, options, machine, &partition, 0}), is_large);
     prepare_for_gpu(lowered, options, machine);
-    return architecture_raise_version(write_ptx(lowered->module, machine));
+    return architecture_raise_version(write_ptx(lowered->module, machine), is_large);
 }

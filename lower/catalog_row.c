@@ -1,7 +1,7 @@
 /* lower/catalog_row.c - From YAML to checked rows. */
 #include "lower/catalog_row.h"
+#include "support/yaml_text.h"
 #include <ctype.h>
-#include <yaml.h>
 
 enum { MOST_VARIANTS = 1024 };
 
@@ -274,9 +274,9 @@ static bool read_document(Reader *reader, yaml_parser_t *parser) {
 
 Rows rows_read(Text yaml, const char *file, const char *only) {
     Reader reader = {.file = file, .only = only};
+    if (!only) yaml_text_limit_nesting(yaml, (Location){file, 1, 1});
     yaml_parser_t parser;
-    yaml_parser_initialize(&parser);
-    yaml_parser_set_input_string(&parser, (const unsigned char *)yaml.start, yaml.length);
+    yaml_text_open(&parser, yaml);
     while (read_document(&reader, &parser)) continue;
     yaml_parser_delete(&parser);
     return reader.rows;

@@ -30,6 +30,13 @@ static void add_split(PtxParameters *parts, LocalId local, const Type *type) {
     }
 }
 
+uint64_t parameters_size(PtxParameters parts) {
+    uint64_t size = 0;
+    vec_each (part, &parts)
+        if (size <= LARGEST_PARAMETERS) size = align_up(size, part->align) + part->size;
+    return size;
+}
+
 PtxParameters kernel_parameters(const Kernel *kernel) {
     const Body *body = kernel->instance->body;
     PtxParameters parts = {0};
@@ -43,5 +50,10 @@ PtxParameters kernel_parameters(const Kernel *kernel) {
         else
             add_part(&parts, local, type, 0, false);
     }
+    if (parameters_size(parts) > LARGEST_PARAMETERS)
+        fatal_at(body->at,
+                 "the parameters of the kernel `%s` take more than %d bytes, which is the most that a launch can "
+                 "pass\nhelp: pass large values by reference",
+                 kernel->name, LARGEST_PARAMETERS);
     return parts;
 }

@@ -15,4 +15,8 @@ typedef VEC(PtxParameter) PtxParameters;
 /* In order, one for each parameter of the kernel's LLVM function. A zero-sized Rust parameter has none. `type` is that
  * of the part: where `#[kernel]` splits a slice, a thin pointer to its element, then `usize`. */
 PtxParameters kernel_parameters(const Kernel *kernel);
+
+/* In bytes. PTX before 8.1 takes only the smaller size. */
+enum { LARGEST_PARAMETERS = 32764, LARGEST_OLD_PARAMETERS = 4096 };
+uint64_t parameters_size(PtxParameters parts);
 #endif

@@ -121,7 +121,7 @@ TEST(damaged_signatures_are_refused) {
     assert_contains(error_of(TYPE_COUNT, "1"), "damaged");
     assert_contains(diagnostic_attempt(bind, &(Trial){".version 8.0", "", NULL}), "carries no kernel signatures");
     char *brackets = memset(arena_alloc(1 << 20), '[', (1 << 20) - 1);
-    assert_contains(diagnostic_attempt(bind, &(Trial){format("// mirc: %s", brackets), "", NULL}), "damaged");
+    assert_contains(diagnostic_attempt(bind, &(Trial){format("// mirc: %s", brackets), "", NULL}), "nested");
 }
 
 int main(void) {

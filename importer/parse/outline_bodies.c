@@ -29,14 +29,24 @@ const char *asm_template_end(const Cursor *cursor) {
     cursor_expected(cursor, "an `asm!` template and its options");
 }
 
+static bool line_opens_braces(const char *at) {
+    Text line = text_between(at, line_end(at));
+    const char *comment = text_find(line, "{ //");
+    line = text_trim(comment ? text_between(at, comment + 1) : line);
+    return line.length && line.start[line.length - 1] == '{';
+}
+
 /* Leaves the cursor past the brace that is indented as the header is. Returns whether it only passes on a constant. */
 static bool skip_body(Cursor *cursor, size_t indent) {
     Cursor header = *cursor;
-    unsigned assignments = 0, constants = 0;
+    unsigned assignments = 0, constants = 0, unindented_blocks = 0;
     for (const char *line = line_end(cursor->at); *line++; line = line_end(line)) {
         const char *first = line;
         while (*first == ' ' || *first == '\t') first++;
-        if (*first == '}' && (size_t)(first - line) <= indent) {
+        bool is_unindented = (size_t)(first - line) <= indent;
+        if (is_unindented && (starts_with(first, "bb") || starts_with(first, "scope")))
+            unindented_blocks += line_opens_braces(first);
+        if (is_unindented && *first == '}' && !unindented_blocks--) {
             cursor->at = line_end(first);
             return assignments == 1 && constants == 1;
         }
@@ -61,13 +71,6 @@ static bool looking_at_allocation(Cursor cursor) {
     if (!starts_with(cursor.at, "alloc") || !is_digit(cursor.at[5])) return false;
     expect_word(&cursor);
     return peek(&cursor) == '(';
-}
-
-static bool line_opens_braces(const char *at) {
-    Text line = text_between(at, line_end(at));
-    const char *comment = text_find(line, "{ //");
-    line = text_trim(comment ? text_between(at, comment + 1) : line);
-    return line.length && line.start[line.length - 1] == '{';
 }
 
 static bool follows_compile_time_mark(const char *previous_end, const char *header) {

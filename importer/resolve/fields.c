@@ -158,7 +158,9 @@ static const Item *last_field(const Item *structure) {
 
 static _Noreturn void refuse_endless(const Item *structure) {
     fatal_at(item_location(structure),
-             "`%s` holds itself, and so has no size\nhelp: put the inner one behind a pointer", item_path(structure));
+             "`%s` holds itself, and so has no size, or its fields nest more than %d deep\nhelp: put the inner one "
+             "behind a pointer",
+             item_path(structure), TAIL_DEPTH_LIMIT);
 }
 
 /* Stops at a parameter or associated type. Reads no field but the last, whose constants stay unevaluated. */

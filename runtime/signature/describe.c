@@ -6,6 +6,9 @@
 #include <ctype.h>
 #include <string.h>
 
+/* Behind each pointer a generic type can name larger ones without end, so pointers use up the depth quickly. */
+enum { POINTER_DEPTH = SHAPE_DEPTH_LIMIT / 6, LONGEST_NAME = 1024 };
+
 static const Shape *describe(const Type *type, unsigned depth);
 
 static bool is_name_byte(char byte) { return isalnum((unsigned char)byte) || byte == '_' || (byte & 0x80); }
@@ -13,9 +16,9 @@ static bool is_name_byte(char byte) { return isalnum((unsigned char)byte) || byt
 /* `core::option::Option<demo::View<'_>>` becomes `Option<View>`. */
 static const char *name_without_paths(const Type *type) {
     const char *full = type_name(type);
-    char *name = arena_alloc(strlen(full) + 1);
+    char *name = arena_alloc(strnlen(full, LONGEST_NAME) + 1);
     size_t length = 0;
-    for (const char *next = full; *next; next++) {
+    for (const char *next = full; *next && length < LONGEST_NAME; next++) {
         if (next[0] == ':' && next[1] == ':' && is_name_byte(next[2]) && length && is_name_byte(name[length - 1])) {
             while (length && is_name_byte(name[length - 1])) length--;
             next++;
@@ -65,7 +68,7 @@ static const Shape *describe_pointer(const Type *type, unsigned depth) {
         return new_shape(SHAPE_OPAQUE, type);
     }
     Shape *shape = new_shape(kind, type);
-    shape->element = describe(element, depth + 1);
+    shape->element = describe(element, depth + POINTER_DEPTH);
     shape->is_nonzero = type->kind == TYPE_REF;
     shape->is_writable = type->is_mutable || is_interior_mutable(element);
     return shape;
@@ -180,13 +183,13 @@ static Signature signature_of_kernel(const Kernel *kernel, SignatureParameters c
     Signature signature = {.name = kernel->name, .constants = constants};
     const Body *body = kernel->instance->body;
     PtxParameters pieces = kernel_parameters(kernel);
-    for (uint32_t number = 1; number <= body->parameter_count; number++) {
+    for (uint32_t number = 1, next_piece = 0; number <= body->parameter_count; number++) {
         const Local *local = &body->locals.items[number];
         bool is_named = local->name && strcmp(local->name, "_") != 0;
         SignatureParameter parameter = {.name = is_named ? local->name : format("_%u", number),
                                         .shape = describe(local->type, 0)};
-        vec_each (piece, &pieces)
-            if (piece->local == number) vec_push(&parameter.pieces, piece->offset);
+        for (; next_piece < pieces.count && pieces.items[next_piece].local == number; next_piece++)
+            vec_push(&parameter.pieces, pieces.items[next_piece].offset);
         vec_push(&signature.parameters, parameter);
     }
     return signature;

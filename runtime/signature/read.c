@@ -2,10 +2,10 @@
 #include "runtime/arguments/scalar.h"
 #include "runtime/signature/format.h"
 #include "runtime/signature/signature.h"
+#include "support/yaml_text.h"
 #include <string.h>
-#include <yaml.h>
 
-enum { NESTING_LIMIT = 8, HEIGHT_LIMIT = 4 * SHAPE_DEPTH_LIMIT };
+enum { HEIGHT_LIMIT = 4 * SHAPE_DEPTH_LIMIT };
 static const uint64_t size_limit = (uint64_t)1 << 61;
 
 typedef struct {
@@ -152,32 +152,12 @@ static void read_constant(Reader *reader, int mapping) {
                                                       .shape = shape_member(reader, mapping, "type")});
 }
 
-/* libyaml takes quadratic time over deep nesting. */
-static bool is_shallow(yaml_parser_t *parser) {
-    int depth = 0;
-    yaml_token_t token;
-    for (yaml_token_type_t type = YAML_NO_TOKEN; type != YAML_STREAM_END_TOKEN; yaml_token_delete(&token)) {
-        if (depth > NESTING_LIMIT || !yaml_parser_scan(parser, &token)) return false;
-        type = token.type;
-        depth += type == YAML_FLOW_SEQUENCE_START_TOKEN || type == YAML_FLOW_MAPPING_START_TOKEN;
-        depth -= type == YAML_FLOW_SEQUENCE_END_TOKEN || type == YAML_FLOW_MAPPING_END_TOKEN;
-    }
-    return true;
-}
-
-static void open_parser(yaml_parser_t *parser, Text line) {
-    if (!yaml_parser_initialize(parser)) fatal("out of memory");
-    yaml_parser_set_input_string(parser, (const unsigned char *)line.start, line.length);
-}
-
 static void read_line(Reader *reader, Text line) {
     enum { ROOT = 1 };
+    yaml_text_limit_nesting(line, reader->at);
     yaml_parser_t parser;
-    open_parser(&parser, line);
-    bool is_read = is_shallow(&parser);
-    yaml_parser_delete(&parser);
-    open_parser(&parser, line);
-    is_read = is_read && yaml_parser_load(&parser, &reader->line);
+    yaml_text_open(&parser, line);
+    bool is_read = yaml_parser_load(&parser, &reader->line);
     yaml_parser_delete(&parser);
     require(reader, is_read);
     if (member(reader, ROOT, "kernel"))
