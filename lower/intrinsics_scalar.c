@@ -11,6 +11,8 @@ typedef enum {
     ROTATE,       /* a funnel shift of the value with itself */
     FUNNEL,
     SWAP,
+    LESSER, /* of two floats, where a NaN loses */
+    GREATER,
     LIBDEVICE,
     MULTIPLY_ADD, /* fused only on request */
     POWER,
@@ -52,10 +54,10 @@ static const ScalarIntrinsic on_floats[] = {
     {"round", SAME, "llvm.round"},
     {"round_ties_even", SAME, "llvm.roundeven"},
     {"fma", SAME, "llvm.fma"},
-    {"minnum", SAME, "llvm.minimumnum"},
-    {"maxnum", SAME, "llvm.maximumnum"},
-    {"minimum_number_nsz", SAME, "llvm.minimumnum"},
-    {"maximum_number_nsz", SAME, "llvm.maximumnum"},
+    {"minnum", LESSER, "llvm.minimumnum"},
+    {"maxnum", GREATER, "llvm.maximumnum"},
+    {"minimum_number_nsz", LESSER, "llvm.minimumnum"},
+    {"maximum_number_nsz", GREATER, "llvm.maximumnum"},
     {"minimum", SAME, "llvm.minimum"},
     {"maximum", SAME, "llvm.maximum"},
     {"fmuladd", MULTIPLY_ADD, NULL},
@@ -77,6 +79,12 @@ static LLVMValueRef build_power(Lowering *l, const Type *type, LLVMValueRef base
     LLVMValueRef power = call_builtin(l, format("f%u_powi", computed->bits),
                                       SCALARS(build_numeric_cast(l, type, computed, base), exponent));
     return build_numeric_cast(l, computed, type, power);
+}
+
+/* For the CPU device: with AVX-512, LLVM 22 lets a NaN win `llvm.maximumnum` if the other operand cannot be one. */
+static LLVMValueRef choose_float(Lowering *l, LLVMRealPredicate second_wins, LLVMValueRef first, LLVMValueRef second) {
+    LLVMValueRef better = ir_select(l, LLVMBuildFCmp(l->builder, second_wins, second, first, ""), second, first);
+    return ir_select(l, LLVMBuildFCmp(l->builder, LLVMRealUNO, first, first, ""), second, better);
 }
 
 static LLVMValueRef build_for_f128(Lowering *l, const ScalarIntrinsic *row, Scalars operands) {
@@ -106,6 +114,10 @@ LLVMValueRef build_scalar_intrinsic(Lowering *l, const char *name, const Type *t
     case LIBDEVICE: return build_libdevice_call(l, name, type, operands);
     case MULTIPLY_ADD: return build_binary(l, BINARY_ADD, type, build_binary(l, BINARY_MUL, type, x[0], x[1]), x[2]);
     case POWER: return build_power(l, type, x[0], x[1]);
+    case LESSER:
+    case GREATER:
+        if (is_for_gpu(l)) break;
+        return choose_float(l, row->manner == LESSER ? LLVMRealOLT : LLVMRealOGT, x[0], x[1]);
     case SAME: break;
     }
     return ir_intrinsic(l, row->code, operands);

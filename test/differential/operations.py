@@ -157,6 +157,11 @@ def sweep_program(number: int) -> str:
     lines += [f"let result = {operation.template.format(*names)};", "result.note(log);"]
     if result.kind == "int" and result.length < 64:  # a register's upper bits must not leak into either extension
         lines.append(f"(result as {'u' if result.is_signed else 'i'}{result.length}).note(log);")
+    if len(others) == 1 and others[0].kind in ("int", "float"):  # what is known of a range changes the code
+        for narrow in ("u8", "i8"):
+            small = f"({narrow}::edge(turn) as {others[0]})"
+            lines.append(f"{operation.template.format('a', small)}.note(log);")
+        lines.append(f"{operation.template.format(f'(i8::edge(lane) as {first})', 'b')}.note(log);")
     lines.append("turn += 1; }")
     if len(others) == 1:
         lines += [f"{operation.template.format('a', value)}.note(log);" for value in constant_operands(others[0])]
