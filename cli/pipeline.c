@@ -92,7 +92,7 @@ static Text interface(const Options *options, const Signatures *signatures) {
     return buffer_text(&list);
 }
 
-static bool is_ptx(const Options *options) { return !strcmp(path_extension(options->input.path), ".ptx"); }
+static bool is_ptx(const Options *options) { return !strcasecmp(path_extension(options->input.path), ".ptx"); }
 
 static bool wants_interface(const Options *options) {
     return options->output_kind == OUTPUT_HEADER || options->output_kind == OUTPUT_LIST;

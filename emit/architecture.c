@@ -60,7 +60,8 @@ static Text with_version_at_least(Text ptx, const char *version) {
     size_t at = (size_t)(text_find(ptx, ".version ") - ptx.start) + strlen(".version ");
     if (memcmp(ptx.start + at, version, strlen(version)) >= 0) return ptx;
     char *raised = text_to_string(ptx);
-    memcpy(raised + at, version, strlen(version));
+    raised[at] = version[0];
+    raised[at + 2] = version[2];
     return (Text){raised, ptx.length};
 }
 

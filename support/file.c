@@ -87,6 +87,8 @@ Text file_read_text(const char *path) {
     Text text = file_read(path);
     if (text_starts_with(text, "\xff\xfe") || text_starts_with(text, "\xfe\xff"))
         fatal("`%s` is encoded as UTF-16\nhelp: save it as UTF-8", path);
+    if (!memchr(text.start, '\n', text.length) && memchr(text.start, '\r', text.length))
+        fatal("the lines of `%s` end in a carriage return alone\nhelp: save it with LF or CRLF line ends", path);
     if (text_starts_with(text, byte_order_mark))
         text = text_between(text.start + strlen(byte_order_mark), text.start + text.length);
     return without_carriage_returns(text);

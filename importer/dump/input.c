@@ -62,7 +62,7 @@ static Input load_dump(const InputOptions *options, Text text) {
     if (name != options->path) diagnostic_add_source(name, text_of(text_to_string(text)));
     diagnostic_set_source_folder(path_folder(options->path));
     Input input = {0};
-    input.root = &dump_read(&input.dump, text, name)->text;
+    input.root = &dump_read(&input.dump, text, path_name(name))->text;
     if (name == options->path) vec_push(&input.sources, name);
     if (input.root->is_stock) return load_stock(options, input);
 

@@ -52,3 +52,13 @@ class Limits(CommandTest):
     def test_a_type_that_grows_behind_its_pointers_has_a_signature(self):
         self.write("k.mir", declared("struct S<T>(*const S<[T; 1]>, *const S<(T,)>);", "S<u8>"))
         self.assertEqual(self.mirc("k.mir", "--list", **self.capped).stdout, "k(_1: S<u8>)\n")
+
+    def test_a_dump_gives_the_same_ptx_however_and_wherever_it_is_saved(self):
+        text = kernel("&mut [u32]", "").replace(
+            "return;",
+            'assert(const false, "attempt to divide `{}` by zero", const 1_u32) -> [success: bb1, unwind unreachable];\n}\nbb1: {\nreturn;',
+        )
+        self.write("k.mir", text)
+        self.write("a é/k.mir", "\ufeff" + text.replace("\n", "\r\n"))
+        self.assertIn("panic", self.ptx("k.mir"))
+        self.assertEqual(self.ptx("a é/k.mir"), self.ptx("k.mir"))
