@@ -105,67 +105,50 @@ bool scalar_parse(const Shape *shape, Text word, uint128 *bits) {
     return is_read && scalar_is_valid(shape, *bits);
 }
 
+enum { SCIENTIFIC_SIZE = 32, CHARS_SCIENTIFIC = 1 };
+
+/* C has no function for a float's shortest digits, but `std::to_chars` is in the C++ library that LLVM needs. */
 typedef struct {
-    uint64_t digits;
-    int exponent; /* the value is `digits` times ten to this power */
-} Decimal;
+    char *end;
+    int error;
+} Written;
+Written single_to_chars(char *start, char *end, float value, int style) __asm__("_ZSt8to_charsPcS_fSt12chars_format");
+Written double_to_chars(char *start, char *end, double value, int style) __asm__("_ZSt8to_charsPcS_dSt12chars_format");
 
-static bool reads_back(const Shape *shape, Decimal decimal, uint64_t bits) {
-    char text[48];
-    snprintf(text, sizeof text, "%llue%d", (unsigned long long)decimal.digits, decimal.exponent);
-    return float_from_string(shape, text, NULL) == bits;
-}
-
-/* Finds a decimal of `count` digits that reads back as the positive `value`. */
-static bool decimal_of_length(const Shape *shape, double value, int count, Decimal *decimal) {
-    char text[48];
-    snprintf(text, sizeof text, "%.*e", count - 1, value);
-    const char *next = text;
-    for (decimal->digits = 0; *next != 'e'; next++)
-        if (*next != '.') decimal->digits = decimal->digits * 10 + (uint64_t)(*next - '0');
-    decimal->exponent = (int)strtol(next + 1, NULL, 10) - (count - 1);
-    if (reads_back(shape, *decimal, scalar_from_double(shape, value))) return true;
-    /* Above a power of two the floats are farther apart, so the next decimal up may do where the nearest does not. */
-    decimal->digits++;
-    return value == ldexp(1, ilogb(value)) && reads_back(shape, *decimal, scalar_from_double(shape, value));
-}
-
-static Decimal shortest_decimal(const Shape *shape, double value) {
-    Decimal best = {0}, candidate;
-    int enough = 2 + float_precision(shape) * 3 / 10;
-    for (int low = 1, high = enough; low <= high;) {
-        int count = (low + high) / 2;
-        if (decimal_of_length(shape, value, count, &candidate)) {
-            best = candidate;
-            high = count - 1;
-        } else {
-            low = count + 1;
-        }
+/* Writes the positive `value` as "1.25e+03", with the fewest digits that read back as it. */
+static void write_scientific(char *text, const Shape *shape, double value) {
+    char *end = text + SCIENTIFIC_SIZE - 1;
+    if (shape->size == 8) *double_to_chars(text, end, value, CHARS_SCIENTIFIC).end = '\0';
+    if (shape->size == 4) *single_to_chars(text, end, (float)value, CHARS_SCIENTIFIC).end = '\0';
+    for (int decimals = 0; shape->size == 2; decimals++) {
+        snprintf(text, SCIENTIFIC_SIZE, "%.*e", decimals, value);
+        if (float_from_string(shape, text, NULL) == scalar_from_double(shape, value)) break;
     }
-    for (; best.digits && best.digits % 10 == 0; best.digits /= 10) best.exponent++;
-    return best;
 }
 
 static void print_float(Buffer *out, const Shape *shape, double value) {
     static const char zeros[] = "0000000000000000";
     if (signbit(value) && !isnan(value)) buffer_puts(out, "-");
-    value = fabs(value);
-    if (!isfinite(value) || value == 0) {
-        buffer_puts(out, isnan(value) ? "NaN" : value == 0 ? "0.0" : "inf");
+    if (!isfinite(value)) {
+        buffer_puts(out, isnan(value) ? "NaN" : "inf");
         return;
     }
-    Decimal decimal = shortest_decimal(shape, value);
-    char digits[24];
-    int count = snprintf(digits, sizeof digits, "%llu", (unsigned long long)decimal.digits);
-    int point = count + decimal.exponent; /* how many digits stand before it */
-    if (point < -3 || point > 16)
-        buffer_printf(out, "%c%s%se%d", digits[0], count > 1 ? "." : "", digits + 1, point - 1);
-    else if (point <= 0)
-        buffer_printf(out, "0.%.*s%s", -point, zeros, digits);
-    else if (point >= count)
-        buffer_printf(out, "%s%.*s.0", digits, point - count, zeros);
-    else
-        buffer_printf(out, "%.*s.%s", point, digits, digits + point);
+    char text[SCIENTIFIC_SIZE] = "";
+    write_scientific(text, shape, fabs(value));
+    const char *mark = strchr(text, 'e');
+    int point = (int)strtol(mark + 1, NULL, 10) + 1; /* how many digits stand before it */
+    if (point < -3 || point > 16) {
+        buffer_printf(out, "%.*se%d", (int)(mark - text), text, point - 1);
+        return;
+    }
+    char *digits = text + (text[1] == '.');
+    *digits = *text;
+    int count = (int)(mark - digits), whole = point < 0 ? 0 : point < count ? point : count;
+    buffer_add(out, digits, (size_t)whole);
+    buffer_add(out, zeros, point > 0 ? (size_t)(point - whole) : 1);
+    buffer_puts(out, ".");
+    buffer_add(out, zeros, point < 0 ? (size_t)-point : whole == count);
+    buffer_add(out, digits + whole, (size_t)(count - whole));
 }
 
 static void print_char(Buffer *out, const Shape *shape, uint32_t code) {
