@@ -30,10 +30,8 @@ static AsmOperandSyntax parse_asm_operand(Cursor *cursor) {
     if (take(cursor, "const")) return parse_input(cursor, (AsmOperand){.kind = ASM_CONST});
     if (take(cursor, "sym_fn")) return parse_input(cursor, (AsmOperand){.kind = ASM_SYMBOL});
     if (take(cursor, "sym_static DefId(")) {
-        while (!take(cursor, "]::")) skip_token(cursor); /* the path follows the crate's name and hash */
-        AsmOperandSyntax symbol = parse_input(cursor, (AsmOperand){.kind = ASM_SYMBOL});
-        symbol.is_static = true;
-        expect(cursor, ")");
+        AsmOperandSyntax symbol = {{.kind = ASM_SYMBOL, .has_input = true}, .input = new_value(VALUE_STATIC)};
+        symbol.input->path = parse_definition_id(cursor);
         return symbol;
     }
     Text direction = expect_word(cursor);

@@ -37,8 +37,10 @@ typedef enum {
     VALUE_INDIRECT,   /* allocation, bits: the offset, type */
     VALUE_ARGUMENT,   /* path: a const parameter or value tree */
     VALUE_NAMED,      /* path: a constant, or in a stock dump a function or a unit struct or variant */
-    VALUE_CHECKS,     /* text: which */
-    VALUE_PROPERTY,   /* text: `SizeOf`, `AlignOf` or `OffsetOf`; type, operands: variants and fields in turn */
+    VALUE_STATIC,     /* path: the address of a static */
+    VALUE_UNINITIALIZED,
+    VALUE_CHECKS,   /* text: which */
+    VALUE_PROPERTY, /* text: `SizeOf`, `AlignOf` or `OffsetOf`; type, operands: variants and fields in turn */
     /* The rest are no operands, though a stock dump prints compound constants as aggregates. */
     VALUE_ADDRESS, /* place */
     VALUE_DISCRIMINANT,
@@ -79,7 +81,6 @@ typedef struct {
     AsmOperand operand; /* without its input and output */
     ValueSyntax *input;
     PlaceSyntax output;
-    bool is_static; /* `input` names a static, whose address is meant */
 } AsmOperandSyntax;
 
 typedef struct {
@@ -142,6 +143,8 @@ ValueSyntax *new_value(ValueKind kind);
 ValueSyntax *parse_operands(Cursor *cursor, ValueSyntax *value, const char *closing);
 /* `allocN` or `allocN+0x8`, with any `<imm>`. */
 uint32_t expect_allocation(Cursor *cursor, uint64_t *offset);
+/* From after `DefId(` past its `)`: the path inside the crate. */
+Syntax *parse_definition_id(Cursor *cursor);
 /* The template and operands of an `asm!`, from after its opening quote. */
 void parse_asm(Cursor *cursor, TerminatorSyntax *terminator);
 #endif

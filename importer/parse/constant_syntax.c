@@ -161,7 +161,21 @@ static ValueSyntax *parse_byte_array(Cursor *cursor) {
     return array;
 }
 
+Syntax *parse_definition_id(Cursor *cursor) {
+    while (!take(cursor, "]::")) skip_token(cursor); /* the path follows the crate's name and hash */
+    Syntax *path = parse_path(cursor);
+    expect(cursor, ")");
+    return path;
+}
+
 static ValueSyntax *parse_any_constant(Cursor *cursor) {
+    if (take(cursor, "<uninit>")) return new_value(VALUE_UNINITIALIZED);
+    if (take(cursor, "<static(DefId(")) {
+        ValueSyntax *address = new_value(VALUE_STATIC);
+        address->path = parse_definition_id(cursor);
+        expect(cursor, ")>");
+        return address;
+    }
     if (take(cursor, "ConstValue(")) {
         ValueSyntax *value = take_raw_value(cursor);
         if (!value) cursor_expected(cursor, "a constant's value");
@@ -181,6 +195,8 @@ ValueSyntax *parse_constant(Cursor *cursor) {
     cursor_descend(cursor);
     ValueSyntax *value = parse_any_constant(cursor);
     cursor_ascend(cursor);
+    if (take(cursor, "is")) /* the pattern of its type */
+        while (!stops_at(cursor, ",);}")) skip_group(cursor);
     value->is_constant = true;
     return value;
 }

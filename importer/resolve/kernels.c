@@ -167,7 +167,7 @@ static Items functions_named(const Syntax *path) {
         Items named =
             is_users(*crate) ? crate_find(*crate, name_key(KEY_NAMED, 0, path->segments.items[0].name)) : (Items){0};
         vec_each (item, &named) {
-            if ((*item)->kind != ITEM_FUNCTION || !(*item)->has_body) continue;
+            if ((*item)->kind != ITEM_FUNCTION || !(*item)->has_body || (*item)->parent->kind == ITEM_TRAIT) continue;
             if (item_has(*item, IS_KERNEL)) vec_push(&marked, *item);
             if (!found.count || found.items[0] != exact) vec_push(&found, *item);
         }

@@ -98,7 +98,10 @@ TypeList resolve_arguments(Scope *scope, const Item *item, TypeList inherited, c
     vec_each (argument, &segment->args) {
         if (!is_argument(*argument)) continue;
         if (count == generics->count)
-            scope_error(scope, path, "`%s` is given more generic arguments than it is known to have", item_path(item));
+            scope_error(scope, path,
+                        item_has(item, IS_UNDECLARED) ? "the dump does not give the generic parameters of `%s`"
+                                                      : "`%s` is given too many generic arguments",
+                        item_path(item));
         args[count] = resolve_argument(scope, *argument, generics->item, generics_parameter(generics, count));
         count++;
     }

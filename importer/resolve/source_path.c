@@ -143,7 +143,9 @@ static ItemUse trait_constant(const Type *self, Text name) {
         Items named = crate_find(*crate, name_key(KEY_NAMED, 0, name));
         vec_each (constant, &named) {
             const Item *trait = (*constant)->parent;
-            if (trait->kind != ITEM_TRAIT || generics_of(trait)->count != 1 || !trait_holds(trait, args)) continue;
+            if ((*constant)->kind != ITEM_CONST || trait->kind != ITEM_TRAIT || generics_of(trait)->count != 1 ||
+                !trait_holds(trait, args))
+                continue;
             if (found.item) return (ItemUse){0};
             found = (ItemUse){*constant, args};
         }

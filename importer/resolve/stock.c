@@ -63,6 +63,23 @@ static Found find_in_libraries(const Syntax *path, Namespace space) {
     return found.item || !is_runtime ? found : find_by_name(path, 2, space, false);
 }
 
+/* Inlined code names items that no library exports, from the innermost module or function that has a unique name. */
+static Found find_private(const Syntax *path, Namespace space) {
+    Found found = {0};
+    for (size_t i = 0; i < COUNT_OF(LIBRARIES) && !found.item; i++) {
+        Crate *crate = crate_named(text_of(LIBRARIES[i]));
+        Items named = crate ? crate_find(crate, name_key(KEY_NAMED, 0, path->segments.items[0].name)) : (Items){0};
+        vec_each (outer, &named) {
+            bool holds_items = (*outer)->kind == ITEM_MODULE || (*outer)->kind == ITEM_FUNCTION;
+            Found inner = holds_items ? find_inside(*outer, path, 1, space) : (Found){0};
+            if (!inner.item || is_exported(inner.item)) continue;
+            if (found.item && found.item != inner.item) return (Found){0};
+            found = inner;
+        }
+    }
+    return found;
+}
+
 /* How the dump spells the words that could name a type. */
 enum { BARE_IN_LET = 1, IN_PATH = 2 };
 
@@ -116,7 +133,8 @@ static Found find_by_suffix(Scope *scope, const Syntax *path, Namespace space) {
 
 Found find_in_stock_dump(Scope *scope, const Syntax *path, Namespace space) {
     if (names_library(path)) return find_in_libraries(path, space);
-    Found found = find_by_suffix(scope, path, space);
+    Found found = find_private(path, space);
+    if (!found.item) found = find_by_suffix(scope, path, space);
     if (found.item) return found;
     Text first = path->segments.items[0].name;
     if (table_find(&scope->item->crate->names, name_key(KEY_CHILD, 0, first)).count) return (Found){0};

@@ -48,8 +48,8 @@ static void add_keys(const Crate *crate, uint32_t number, TableEntries *keys) {
         uint32_t owner = item->owner;
         while (item_kind_is_anonymous(crate->records[owner].kind)) owner = crate->records[owner].owner;
         if (owner != item->parent) found[count++] = name_key(KEY_NESTED, owner, name);
-        bool is_member = parent->kind == ITEM_IMPL || (parent->kind == ITEM_TRAIT && item->kind != ITEM_CONST);
-        if (!is_member && item->kind > ITEM_EXTERN_CRATE) found[count++] = name_key(KEY_NAMED, 0, name);
+        bool is_definition = item->kind == ITEM_MODULE || item->kind > ITEM_EXTERN_CRATE;
+        if (is_definition && parent->kind != ITEM_IMPL) found[count++] = name_key(KEY_NAMED, 0, name);
         if (item->flags & IS_KERNEL && item->body) found[count++] = name_key(KEY_KERNEL, 0, (Text){0});
     }
     for (unsigned i = 0; i < count; i++) vec_push(keys, (TableEntry){found[i], number, 0});

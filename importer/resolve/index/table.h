@@ -33,7 +33,7 @@ typedef enum {
     KEY_GLOB,     /* number: its parent */
     KEY_NESTED,   /* an item inside a body. number: the named item around it; name */
     KEY_NUMBERED, /* a closure, constant or promoted. number: its parent; name: see `numbered_key` */
-    KEY_NAMED,    /* name: of an item anywhere, but for a function or type in an impl or trait */
+    KEY_NAMED,    /* name: of an item anywhere but in an impl */
     KEY_MARK,     /* number: a MarkKind; name */
     KEY_KERNEL,
     KEY_ALLOCATION, /* number: its id. The value is its offset in the bodies */

@@ -30,7 +30,7 @@ static Allocation *literal_of(Translation *t, const Item *constant) {
     translation_error(t, "the dump lacks the bytes that this constant points to");
 }
 
-static Allocation *static_at(Translation *t, Syntax *path) {
+Allocation *static_at(Translation *t, Syntax *path) {
     const Item *item = printed_path(&t->scope, path, VALUE_NAMES).item;
     if (item->kind != ITEM_STATIC) translation_error(t, "`%s` is not a static that the dump defines", item_path(item));
     const Item *defined = item->is_foreign ? item_exporting(item_symbol(item)) : NULL;

@@ -180,8 +180,23 @@ static Operand untyped_compound(Translation *t, ValueSyntax *value) {
     return mir_move(mir_temporary(&t->out, type, mir_aggregate(0, (OperandList){operands.items, operands.count})));
 }
 
+static Operand static_address(Translation *t, Syntax *path, const Type *expected) {
+    Allocation *target = static_at(t, path);
+    if (expected) return mir_constant(constant_pointer(expected, target, 0));
+    const Type *type = header_type(target->item, (TypeList){0}, 0);
+    return mir_constant(
+        constant_pointer(target->item->is_mutable ? type_ptr(type, true) : type_ref(type, false), target, 0));
+}
+
 Operand translate_constant(Translation *t, ValueSyntax *value, const Type *expected) {
+    if (expected && expected->kind == TYPE_PATTERN && translated_crate(t)->text->is_stock &&
+        value->kind != VALUE_UNINITIALIZED)
+        return mir_move(mir_temporary(&t->out, expected, mir_cast(CAST_TRANSMUTE, translate_constant(t, value, NULL))));
     switch (value->kind) {
+    case VALUE_STATIC: return static_address(t, value->path, expected);
+    case VALUE_UNINITIALIZED:
+        if (!expected) translation_error(t, "the dump does not give the type of this uninitialized value");
+        return mir_move(mir_add_local(t->out.body, expected));
     case VALUE_SCALAR:
     case VALUE_FLOAT:
     case VALUE_ZERO_SIZED:

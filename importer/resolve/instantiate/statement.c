@@ -80,8 +80,11 @@ Rvalue translate_aggregate(Translation *t, ValueSyntax *value, const Type *type)
         vec_each (element, &value->operands) vec_push(&operands, typed_operand(t, *element, type_element(type)));
         return mir_aggregate(0, as_list(operands));
     }
-    if (type->kind == TYPE_ADT && type->item->kind == ITEM_UNION)
-        return mir_aggregate(0, as_list(plain_operands(t, value, 1)));
+    if (type->kind == TYPE_ADT && type->item->kind == ITEM_UNION) {
+        bool is_empty = value->operands.count == 1 && value->operands.items[0]->kind == VALUE_UNINITIALIZED;
+        return is_empty ? mir_use(mir_move(mir_add_local(t->out.body, type)))
+                        : mir_aggregate(0, as_list(plain_operands(t, value, 1)));
+    }
     uint32_t variant = built_variant(t, value, type);
     TypeList fields = type_fields(type, variant);
     if (value->kind == VALUE_CLOSURE && value->operands.count < fields.count) value = all_captures(t, type);

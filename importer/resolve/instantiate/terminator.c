@@ -131,7 +131,8 @@ static void translate_call(Translation *t, TerminatorSyntax *syntax, Terminator 
     /* A stock dump prints a compound constant without its type. */
     bool needs_types = false;
     vec_each (argument, &syntax->args)
-        needs_types |= (*argument)->kind == VALUE_BYTES || (*argument)->kind > VALUE_PROPERTY;
+        needs_types |= (*argument)->kind == VALUE_BYTES || (*argument)->kind == VALUE_UNINITIALIZED ||
+                       (*argument)->kind > VALUE_PROPERTY;
     TypeList signature = needs_types && (function->kind == TYPE_FN_PTR || !function->item->is_foreign)
                              ? type_signature(function)->args
                              : (TypeList){0};
@@ -158,9 +159,7 @@ static void translate_call(Translation *t, TerminatorSyntax *syntax, Terminator 
 
 static Operand symbol_address(Translation *t, AsmOperandSyntax *symbol) {
     const Type *address = type_ptr(type_unit(), false);
-    if (symbol->is_static)
-        return mir_constant(constant_pointer(
-            address, allocation_of_static(printed_path(&t->scope, symbol->input->path, VALUE_NAMES).item), 0));
+    if (symbol->input->kind == VALUE_STATIC) return translate_constant(t, symbol->input, address);
     Operand function = translate_operand(t, symbol->input);
     if (operand_type(&function)->kind != TYPE_FN_DEF) translation_error(t, "`sym` needs a function or a static");
     return mir_constant(constant_pointer(address, allocation_of_function(resolve_pointee(operand_type(&function))), 0));

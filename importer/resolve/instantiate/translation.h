@@ -47,5 +47,6 @@ void translate_terminator(Translation *t, TerminatorSyntax *terminator);
 const Constant *constant_string(Text text);
 /* The value of a const argument. */
 const Constant *constant_of_argument(const Type *argument);
+Allocation *static_at(Translation *t, Syntax *path);
 Allocation *printed_allocation(Translation *t, uint32_t id);
 #endif
