@@ -2,6 +2,7 @@ LLVM_CONFIG ?= llvm-config-22
 CFLAGS ?= -O2 -g
 BUILD ?= build
 PREFIX ?= /usr/local
+STRIP := -s
 
 ifeq ($(shell command -v $(LLVM_CONFIG))$(filter clean,$(MAKECMDGOALS)),)
 $(error $(LLVM_CONFIG) is missing: run scripts/setup, or set LLVM_CONFIG to that of LLVM 22)
@@ -23,7 +24,8 @@ REPLACED := _ZN4llvm28PassInstrumentationCallbacks23getPassNameForClassNameENS_9
 LIBRARIES = $(LLVM_LIBRARIES) -Wl,--wrap=$(REPLACED) -Wl,-Bstatic -lyaml -lzstd -lz -lstdc++ -Wl,-Bdynamic -lm -lpthread -ldl
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -B$(shell $(LLVM_CONFIG) --bindir) -fuse-ld=lld -no-pie -static-libgcc -Wl,--gc-sections
 
-.PHONY: all library test unit-tests fixtures command-tests smoketest install uninstall dist clean print-preprocessor-flags always
+.PHONY: test test-programs unit-tests fixtures command-tests smoketest sanitize
+.PHONY: all library install uninstall dist clean print-preprocessor-flags always
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -50,9 +52,11 @@ $(BUILD)/embedded.o: $(BUILD)/embedded.c
 $(UNIT_TESTS) $(BUILD)/test/fixture_runner $(BUILD)/test/layouts/compare: %: %.o $(TEST_HELPERS) $(BUILD)/libmirc.a
 	$(LINK) $^ $(LIBRARIES) -lcmocka -o $@
 
+test-programs: $(UNIT_TESTS) $(BUILD)/test/fixture_runner $(BUILD)/mirc
+
 # One after another, since each uses every core. `make -k` goes on after a failure.
-test: $(UNIT_TESTS)
-	@$(MAKE) --no-print-directory -j1 unit-tests
+test: test-programs
+	@$(MAKE) --no-print-directory -j1 unit-tests fixtures command-tests
 
 unit-tests: $(UNIT_TESTS)
 	@failed=0; for test in $^; do $$test || failed=1; done; exit $$failed
@@ -66,7 +70,19 @@ smoketest: $(BUILD)/test/fixture_runner $(BUILD)/mirc
 include test/differential/rules.mk test/fuzz/rules.mk
 
 command-tests: dist
+	@$(BUILD)/mirc - --emit mir < /dev/null > /dev/null # fills the cache
 	@test/command/run $(BUILD)/dist/$(DIST) '$(FILTER)'
+
+# Nothing is freed before exit, so there are no leaks to find.
+SANITIZED := $(BUILD)/sanitized
+SANITIZERS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
+sanitize: export ASAN_OPTIONS := detect_leaks=0:exitcode=99
+sanitize: export UBSAN_OPTIONS := print_stacktrace=1:exitcode=99
+sanitize: MAKE_SANITIZED = $(MAKE) --no-print-directory BUILD=$(SANITIZED) CFLAGS='$(SANITIZERS)'
+sanitize:
+	@+$(MAKE_SANITIZED) test-programs
+	@+$(MAKE_SANITIZED) -j1 unit-tests fixtures install DESTDIR= PREFIX=$(SANITIZED)/prefix STRIP=
+	@test/command/run --quick $(SANITIZED)/prefix '$(FILTER)'
 
 VERSION = $(shell sed -n 's/.*MIRC_VERSION "\(.*\)"/\1/p' support/version.h)
 DIST = mirc-$(VERSION)-$(shell uname -m)-linux
@@ -74,7 +90,7 @@ ROOT = $(DESTDIR)$(PREFIX)
 COMPLETIONS := bash:bash-completion/completions/mirc zsh:zsh/site-functions/_mirc fish:fish/vendor_completions.d/mirc.fish
 
 install: $(BUILD)/mirc
-	install -D -s $< "$(ROOT)/bin/mirc"
+	install -D $(STRIP) $< "$(ROOT)/bin/mirc"
 	install -D -m 644 man/mirc.1 "$(ROOT)/share/man/man1/mirc.1"
 	install -D -m 644 -t "$(ROOT)/share/doc/mirc" README.md CHANGELOG.md
 	install -D -m 644 -t "$(ROOT)/share/doc/mirc/docs" docs/*.md

@@ -14,7 +14,13 @@ typedef struct {
     Text contents;
 } Source;
 
+typedef struct {
+    Location at;
+    const CallChain *chain;
+} Position;
+
 static VEC(Source) sources;
+static VEC(Position) positions;
 static const char *source_folder, *footer;
 static enum { COLOUR_AUTOMATIC, COLOUR_ON, COLOUR_OFF } colour;
 
@@ -26,6 +32,22 @@ const CallChain *diagnostic_set_chain(const CallChain *chain) {
     const CallChain *previous = current_chain;
     current_chain = chain;
     return previous;
+}
+
+void diagnostic_note_position(Location at) {
+    if (at.file) vec_push(&positions, (Position){at, current_chain});
+}
+
+/* The chain that was noted for the position and passes through `known`; or else `known`. */
+static const CallChain *chain_before_inlining(const CallChain *known, Location at) {
+    const CallChain *found = known;
+    vec_each (position, &positions) {
+        if (position->at.file != at.file || position->at.line != at.line || position->at.column != at.column) continue;
+        if (position->chain == known) return known;
+        for (const CallChain *step = position->chain; step && found == known; step = step->caller)
+            if (step == known) found = position->chain;
+    }
+    return found;
 }
 
 const char *diagnostic_attempt(void (*work)(void *context), void *context) {
@@ -158,7 +180,7 @@ static _Noreturn void report(Location at, const char *message, int status) {
         longjmp(*current_attempt, 1);
     }
     /* Naming a step may itself fail, and must not then come back to it. */
-    const CallChain *chain = diagnostic_set_chain(NULL);
+    const CallChain *chain = chain_before_inlining(diagnostic_set_chain(NULL), at);
     for (const CallChain *step = chain; step && !at.file; step = step->caller) at = step->called_at;
     Text rest = text_of(message), cause = rest, line;
     text_next_line(&rest, &cause);

@@ -29,6 +29,10 @@ typedef struct CallChain {
 /* Errors print this chain, and borrow its nearest position if they have none. Returns the previous chain. */
 const CallChain *diagnostic_set_chain(const CallChain *chain);
 
+/* Remembers that the current chain leads to this position, so that an error there names the functions that inlining
+ * has since removed. For one thread only. */
+void diagnostic_note_position(Location at);
+
 /* Unwinds to `attempt` instead of ending the process. Returns the message, or NULL if `work` returned. */
 const char *diagnostic_attempt(void (*work)(void *context), void *context);
 

@@ -86,7 +86,9 @@ static bool next_number(Text *text, const char *prefix, unsigned long *number) {
 
 static bool next_saved_local(const Section *section, const CoroutineSyntax *syntax, Text *text, uint32_t *local) {
     unsigned long number;
-    if (!next_number(text, "_s", &number)) return false;
+    /* Older releases print `_0` for `_s0`. */
+    const char *name = text_find(*text, "_");
+    if (!name || !next_number(text, name[1] == 's' ? "_s" : "_", &number)) return false;
     if (number >= syntax->saved_count) refuse(section, text->start, "a declared saved local");
     *local = (uint32_t)number;
     return true;

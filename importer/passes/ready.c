@@ -68,6 +68,7 @@ static void finish(Instance *instance, PassOptions options) {
     if (!is_trusted(instance)) {
         vec_each (block, &instance->body->blocks) {
             const Instance *callee = callee_with_body(&block->terminator, options.panics);
+            diagnostic_note_position(block->terminator.at);
             if (callee) validate_call(&block->terminator, callee->body);
         }
     }
