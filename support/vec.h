@@ -23,6 +23,12 @@ void *vec_make_room(void *items, uint32_t count, uint32_t *capacity, size_t item
         (vec)->items[(vec)->count++] = pushed_;                                                                        \
     } while (0)
 
+/* Makes room for `total` elements in all. */
+void *vec_enlarge(void *items, uint32_t count, uint32_t *capacity, uint32_t total, size_t item_size);
+#define vec_reserve(vec, total)                                                                                        \
+    ((vec)->items = (__typeof__((vec)->items))vec_enlarge((void *)(vec)->items, (vec)->count, &(vec)->capacity, total, \
+                                                          sizeof *(vec)->items))
+
 #define vec_last(vec) ((vec)->items[(vec)->count - 1])
 
 /* Declares `item` as a pointer to each element in turn. The vector must not grow meanwhile. */

@@ -68,14 +68,6 @@ Body *body_copy(const Body *body) {
     return copy;
 }
 
-void block_reserve(Block *block, uint32_t count) {
-    if (count <= block->statements.capacity) return;
-    Statement *room = NEW_ARRAY(Statement, count);
-    if (block->statements.count) memcpy(room, block->statements.items, sizeof *room * block->statements.count);
-    block->statements.items = room;
-    block->statements.capacity = count;
-}
-
 static void renumber_place(void *context, MirPlace *place, Access access) {
     (void)access;
     const LocalId *new_number = context;

@@ -53,8 +53,6 @@ Terminator terminator_copy(const Terminator *terminator);
 Block block_copy(const Block *block);
 Body *body_copy(const Body *body);
 
-/* Makes room for that many statements in all. */
-void block_reserve(Block *block, uint32_t count);
 void block_renumber_locals(Block *block, const LocalId *new_number);
 
 /* For each block, in scratch memory, how many edges lead to it. The function's entry counts as one. */

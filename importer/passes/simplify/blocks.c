@@ -62,7 +62,7 @@ static void merge_line(Body *body, Block *head, const BlockState *states) {
     uint32_t total = head->statements.count;
     for (const Block *block = head; absorbs_next(block, states); total += block->statements.count)
         block = &body->blocks.items[block->terminator.target];
-    block_reserve(head, total);
+    vec_reserve(&head->statements, total);
     while (absorbs_next(head, states)) {
         const Block *next = &body->blocks.items[head->terminator.target];
         vec_each (statement, &next->statements) head->statements.items[head->statements.count++] = *statement;

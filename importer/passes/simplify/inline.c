@@ -185,16 +185,20 @@ static bool is_passing_check(const Terminator *call) {
 }
 
 void inline_calls(Body *body) {
-    Inliner inliner = {.body = body};
-    for (BlockId id = 0, own_blocks = body->blocks.count; id < own_blocks; id++) {
+    uint32_t own_blocks = body->blocks.count;
+    const Offer **found = SCRATCH_ARRAY(const Offer *, own_blocks);
+    uint32_t blocks = own_blocks, locals = body->locals.count;
+    for (BlockId id = 0; id < own_blocks; id++) {
         const Terminator *call = &body->blocks.items[id].terminator;
         if (is_passing_check(call)) mir_goto(&(MirBuilder){body, id, call->at}, call->target);
-        const Offer *offer = offer_for(call);
-        if (!offer) continue;
-        if (!inliner.usage) {
-            inliner.usage = count_usage(body);
-            inliner.mentions = SCRATCH_ARRAY(uint32_t, body->locals.count);
-        }
-        inline_call(&inliner, offer, id);
+        if (!(found[id] = offer_for(call))) continue;
+        blocks += call->callee->body->blocks.count + 1;
+        locals += call->callee->body->locals.count;
     }
+    if (blocks == own_blocks) return;
+    Inliner inliner = {body, count_usage(body), .mentions = SCRATCH_ARRAY(uint32_t, body->locals.count)};
+    vec_reserve(&body->blocks, blocks);
+    vec_reserve(&body->locals, locals);
+    for (BlockId id = 0; id < own_blocks; id++)
+        if (found[id]) inline_call(&inliner, found[id], id);
 }

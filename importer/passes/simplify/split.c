@@ -301,7 +301,7 @@ bool split_aggregates(Body *body, const Usage *usage) {
         splitter.at = block->terminator.at;
         visit_terminator(&block->terminator, &(MirVisitor){rewrite_operand, rewrite_place, &splitter});
         block->statements.count = 0;
-        block_reserve(block, rewritten.count);
+        vec_reserve(&block->statements, rewritten.count);
         vec_each (statement, &rewritten) vec_push(&block->statements, *statement);
     }
     return true;

@@ -64,7 +64,7 @@ static bool thread_from(Threader *threader, Block *from) {
         taken = count;
     }
     if (target == NO_BLOCK) return false;
-    block_reserve(from, from->statements.count + taken);
+    vec_reserve(&from->statements, from->statements.count + taken);
     for (uint32_t i = 0; i < taken; i++) vec_push(&from->statements, statement_copy(passed[i]));
     from->terminator.target = target;
     threader->entries[target]++;
