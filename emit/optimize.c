@@ -4,6 +4,7 @@
 #include "emit/llvm_passes.h"
 #include "emit/transform/transform.h"
 #include "lower/conventions.h"
+#include <string.h>
 
 #define COMBINE "instcombine<no-verify-fixpoint>"
 /* An `Option` must not become a `select` before jump threading has seen it. */
@@ -16,11 +17,18 @@
 
 enum {
     MOST_ROUNDS = 6,
+    MOST_COMBINED_BLOCKS = 3000,
     CONSTANT_GROWTH = 12000, /* instructions, for each function */
     FAST_PATH_GROWTH = 1200,
 };
 
-static void run(LLVMValueRef function, const char *passes) { run_function_passes(function, passes, NULL); }
+/* Combining holds each comparison against every branch on the same value, so a huge function is only simplified. */
+static void run(LLVMValueRef function, const char *passes) {
+    const char *combine = strstr(passes, COMBINE);
+    if (combine && LLVMCountBasicBlocks(function) > MOST_COMBINED_BLOCKS)
+        passes = format("%.*sinstsimplify%s", (int)(combine - passes), passes, combine + strlen(COMBINE));
+    run_function_passes(function, passes, NULL);
+}
 
 static bool has_loops(LLVMValueRef function) { return flow_of(function)->loops.count != 0; }
 
