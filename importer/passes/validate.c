@@ -108,8 +108,6 @@ static void check_call(const Terminator *call) {
         const Type *pointer = operand_type(&call->operand);
         expect_kind(call->at, "what is called", pointer->kind == TYPE_FN_PTR, "a function", pointer);
         check_signature(call, pointer);
-    } else if (callee->kind == INSTANCE_VIRTUAL) {
-        if (!call->args.count) fatal_at(call->at, "a call through `dyn` needs its receiver" ILL_TYPED_HELP);
     } else if (!instance_has_body(callee)) {
         check_signature(call, type_signature(type_of_item(TYPE_FN_DEF, callee->item, callee->args)));
     }
