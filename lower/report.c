@@ -176,7 +176,7 @@ void expand_panics(const Lowered *lowered, LLVMModuleRef module) {
     /* In the order of the code: that of the uses depends on what the passes did on the way. */
     Scalars markers = {0}, unreported = {0};
     for (LLVMValueRef function = LLVMGetFirstFunction(module); function; function = LLVMGetNextFunction(function))
-        find_markers(function, marker, &markers, &unreported);
+        find_markers(function, marker, &markers, lowered->options.formats_panics ? &markers : &unreported);
 
     Reports reports = {.sites = lowered->sites, .l = lowering_in(module)};
     Lowering *l = &reports.l;
