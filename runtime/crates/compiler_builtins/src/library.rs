@@ -91,6 +91,9 @@ pub unsafe fn __rust_realloc(old: *mut u8, old_size: usize, align: usize, size: 
     }
 }
 
+// For `std::alloc::System`, under names that no `#[global_allocator]` replaces.
+pub use {__rust_alloc as __system_alloc, __rust_dealloc as __system_dealloc};
+
 #[inline]
 pub fn __rust_no_alloc_shim_is_unstable_v2() {}
 

@@ -17,9 +17,10 @@
 
 extern crate alloc as alloc_crate;
 
-pub use alloc_crate::{alloc, borrow, boxed, fmt, format, rc, slice, str, string, vec};
+pub use alloc_crate::{borrow, boxed, fmt, format, rc, slice, str, string, vec};
 pub use core::*;
 
+pub mod alloc;
 pub mod collections;
 mod float;
 pub mod hash;
@@ -61,6 +62,7 @@ pub mod ffi {
     //! C's types and strings.
     pub use alloc_crate::ffi::{CString, FromVecWithNulError, IntoStringError, NulError};
     pub use core::ffi::*;
+    crate::absent!("the GPU has no operating system": OsStr OsString);
 }
 
 pub mod os {
