@@ -14,10 +14,14 @@
 #define THREAD_JUMPS "jump-threading," TIDY_BRANCHES
 #define SHAPE_LOOPS "loop-mssa(loop-rotate,licm<allowspeculation>)"
 #define CLOSE_LOOPS "loop-simplify,lcssa"
+#define CLEAN_UP "early-cse<memssa>," COMBINE ",simplifycfg"
+#define RESHAPE_LOOPS "jump-threading," SHAPE_LOOPS "," CLEAN_UP "," CLOSE_LOOPS
 
 enum {
-    MOST_ROUNDS = 6,
     MOST_COMBINED_BLOCKS = 3000,
+    MOST_STRAIGHTENINGS = 3,
+    MOST_UNROLLINGS = 6,
+    LARGEST_COMBINED = 500,
     CONSTANT_GROWTH = 12000, /* instructions, for each function */
     FAST_PATH_GROWTH = 1200,
 };
@@ -52,33 +56,43 @@ static void simplify(LLVMValueRef function) {
     if (has_variables(function)) run(function, "memcpyopt,sroa,early-cse<memssa>," THREAD_JUMPS);
 }
 
+static bool is_large(LLVMValueRef function) {
+    unsigned size = 0;
+    each_instruction_in (instruction, function) size++;
+    return size > LARGEST_COMBINED;
+}
+
+/* Unrolled code is too dear to combine, and gains little that ptxas does not find. */
+static void tidy_unrolled(LLVMValueRef function) {
+    run(function,
+        has_variables(function) ? TIDY_BRANCHES ",sroa,early-cse," TIDY_BRANCHES : TIDY_BRANCHES ",early-cse");
+    if (is_large(function))
+        run(function, CLOSE_LOOPS);
+    else
+        run(function, has_loops(function) ? RESHAPE_LOOPS : CLEAN_UP "," CLOSE_LOOPS);
+}
+
 static void shape_loops(LLVMValueRef function, Growth *growth) {
     unify_latches(function);
     attach_unroll_requests(function);
-    run(function, "correlated-propagation," TIDY_BRANCHES "," SHAPE_LOOPS ",early-cse<memssa>," COMBINE
-                  ",simplifycfg," CLOSE_LOOPS);
-    for (int round = 0; round < MOST_ROUNDS; round++) {
-        if (unroll_constant_loops(function, growth))
-            run(function, has_variables(function) ? "simplifycfg," COMBINE ",sroa,early-cse<memssa>"
-                                                  : "simplifycfg,early-cse<memssa>");
-        else if (straighten_loops(function, growth))
-            run(function, "simplifycfg,early-cse<memssa>," COMBINE);
-        else
-            return;
-        if (!has_loops(function)) return;
-        run(function, "jump-threading," SHAPE_LOOPS "," COMBINE ",simplifycfg," CLOSE_LOOPS);
-    }
+    run(function, "correlated-propagation," TIDY_BRANCHES "," SHAPE_LOOPS "," CLEAN_UP "," CLOSE_LOOPS);
+    for (int round = 0; round < MOST_STRAIGHTENINGS && straighten_loops(function, growth); round++)
+        run(function, "simplifycfg,early-cse," COMBINE "," RESHAPE_LOOPS);
+    for (int round = 0; round < MOST_UNROLLINGS && unroll_constant_loops(function, growth); round++)
+        tidy_unrolled(function);
 }
 
 static void optimize_function(LLVMValueRef function, unsigned level) {
     if (is_kernel(function)) mark_invariant_loads(function);
     simplify(function);
-    if (has_loops(function)) shape_loops(function, &(Growth){level > 1 ? CONSTANT_GROWTH : 0});
+    bool loops = has_loops(function);
+    if (loops)
+        shape_loops(function, &(Growth){level > 1 ? CONSTANT_GROWTH : 0});
+    else
+        run(function, CLEAN_UP);
     attach_unroll_requests(function);
     drop_assumptions(function);
     if (is_kernel(function)) mark_invariant_loads(function);
-    bool loops = has_loops(function);
-    if (!loops) run(function, "early-cse<memssa>," COMBINE ",simplifycfg");
     if (level == 1) return;
     /* From here on nothing is combined: LLVM would move the loads apart again, and turn checks into maxima. */
     if (loops) split_loop_switches(function);

@@ -103,6 +103,16 @@ LLVMValueRef object_of(LLVMValueRef pointer) {
     return pointer;
 }
 
+static bool is_local_within(LLVMValueRef pointer, int depth) {
+    LLVMValueRef object = object_of(pointer);
+    bool chooses = depth < DEEPEST_BOUND / 2 && (LLVMIsAPHINode(object) || LLVMIsASelectInst(object));
+    for (unsigned i = 0; chooses && i < operand_count(object) && i < 3; i++)
+        if (is_local_within(operand(object, i), depth + 1)) return true;
+    return LLVMIsAAllocaInst(object) != NULL;
+}
+
+bool is_local(LLVMValueRef pointer) { return is_local_within(pointer, 0); }
+
 int64_t access_size(LLVMValueRef access) {
     LLVMTypeRef type = LLVMTypeOf(LLVMIsAStoreInst(access) ? operand(access, 0) : access);
     return (int64_t)LLVMStoreSizeOfType(LLVMGetModuleDataLayout(module_of(access)), type);

@@ -17,6 +17,8 @@ LLVMValueRef build_length(LLVMBuilderRef builder, const GivenSlice *slice);
 
 /* The pointer without its offsets and casts. */
 LLVMValueRef object_of(LLVMValueRef pointer);
+/* Whether the pointer seems to lead to a local variable: a guess, to judge costs by. */
+bool is_local(LLVMValueRef pointer);
 /* The bytes that a load or a store touches. */
 int64_t access_size(LLVMValueRef access);
 #endif

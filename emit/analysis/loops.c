@@ -1,5 +1,6 @@
 #include "emit/analysis/loops.h"
 #include "emit/analysis/effects.h"
+#include "emit/analysis/limits.h"
 #include <llvm-c/DebugInfo.h>
 #include <string.h>
 
@@ -10,6 +11,8 @@ LoopBody loop_body(const Loop *loop) {
             body.cost += instruction_cost(instruction);
             if (LLVMIsATerminatorInst(instruction)) continue;
             body.writes |= motion_of(instruction) >= MOTION_WRITES;
+            int address = address_index(instruction);
+            body.has_distant_access |= address >= 0 && !is_local(operand(instruction, (unsigned)address));
             body.is_convergent |= is_convergent(instruction);
             body.is_unique |= LLVMIsACallInst(instruction) && find_attribute(instruction, "noduplicate");
         }

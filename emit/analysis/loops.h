@@ -4,10 +4,11 @@
 #include "emit/analysis/algebra.h"
 
 typedef struct {
-    unsigned cost;      /* of one pass through each of its blocks */
-    bool is_convergent; /* threads that enter it together must run the same copy of it */
-    bool is_unique;     /* something in it must not be copied */
-    bool writes;        /* memory, or may see the writes of others */
+    unsigned cost;           /* of one pass through each of its blocks */
+    bool is_convergent;      /* threads that enter it together must run the same copy of it */
+    bool is_unique;          /* something in it must not be copied */
+    bool has_distant_access; /* to memory that is not known to be the thread's own */
+    bool writes;             /* memory, or may see the writes of others */
 } LoopBody;
 LoopBody loop_body(const Loop *loop);
 /* What an iteration of the scope costs once unrolled: without counting, addressing, and checks of counters. */

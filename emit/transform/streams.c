@@ -23,7 +23,7 @@ static void add_access(Streams *found, Nest *nest, LLVMValueRef access) {
     if (!as_affine(nest->algebra.flow, nest->algebra.scope, nest_polynomial(nest, address), &affine)) return;
     LLVMValueRef base = polynomial_base(&affine.start);
     if (!base || LLVMTypeOf(base) != LLVMTypeOf(address) || polynomial_is_zero(&affine.step)) return;
-    if (LLVMIsAAllocaInst(object_of(base))) return;
+    if (is_local(base)) return;
     StreamAccess added = {
         .instruction = access, .stream = find_stream(found, &affine), .offset = affine.start.constant};
     affine.start.constant = 0;

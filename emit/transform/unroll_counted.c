@@ -82,7 +82,7 @@ static unsigned choose_width(const Unrolling *unrolling, unsigned work) {
     int64_t early_bytes = 0;
     vec_each (access, &unrolling->streams.accesses)
         early_bytes += access->is_early ? access_size(access->instruction) : 0;
-    if (!unrolling->streams.streams.count) return work <= SMALL_BODY / 2 && !loop_body(unrolling->loop).writes ? 4 : 0;
+    if (!unrolling->streams.streams.count) return 0;
     unsigned width = work <= TINY_BODY ? 8 : work <= SMALL_BODY ? 4 : work <= LARGEST_BODY && early_bytes ? 2 : 0;
     while (width > 1 && width * early_bytes > MOST_EARLY_BYTES) width /= 2;
     return width;
@@ -400,6 +400,7 @@ static bool unroll_loop(Flow *flow, const Loop *loop, Growth *growth) {
     if (request == UNROLL_FULLY) request = UNROLL_UNASKED; /* its length is not constant */
     if (loop->children.count && request < 0) return false;
     LoopBody body = loop_body(loop);
+    if (request < 0 && (!body.has_distant_access || body.cost > 2 * LARGEST_BODY)) return false;
     bool fits_stages = !loop->children.count && !body.is_convergent && (request < 0 || !(request & (request - 1)));
     if (fits_stages && unroll_in_stages(flow, loop, &body, request, growth)) return true;
     if (request < 0 || body.is_unique) return false;

@@ -68,7 +68,7 @@ static void copy_as_fallback(Copier *copier) {
 static bool version_loop(Flow *flow, const Loop *loop, Growth *growth) {
     if (!loop_is_simple(flow, loop)) return false;
     LoopBody body = loop_body(loop);
-    if (body.is_convergent || body.cost > growth->left) return false;
+    if (body.is_convergent || !body.has_distant_access || body.cost > growth->left) return false;
     Nest *nest = nest_of(flow, loop);
     Reductions reductions = prove_checks(flow, nest);
     if (!reductions.count) return false;

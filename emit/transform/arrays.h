@@ -1,0 +1,11 @@
+/* emit/transform/arrays.h - Which loops to unroll so that local arrays can live in registers. */
+#ifndef MIRC_ARRAYS_H
+#define MIRC_ARRAYS_H
+#include "emit/analysis/flow.h"
+
+enum { MOST_UNROLLED_ITERATIONS = 256 };
+
+/* A set of loops. It holds those of an array only if unrolling them all would make each of its indices a constant, and
+ * add at most `allowance` instructions. */
+Map find_array_loops(const Flow *flow, long allowance);
+#endif
