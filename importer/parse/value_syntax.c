@@ -204,6 +204,17 @@ static bool looking_at_property(Cursor cursor) {
     return !take(&cursor, "move") && !take(&cursor, "copy") && !take(&cursor, "const");
 }
 
+/* Older releases make a `Box` of fresh memory with an operator, which is just a transmute. */
+static ValueSyntax *parse_box(Cursor *cursor) {
+    ValueSyntax *cast = new_value(VALUE_CAST);
+    cast->text = text_of("Transmute");
+    vec_push(&cast->operands, parse_operand(cursor));
+    expect(cursor, ",");
+    skip_printed_type(cursor);
+    expect(cursor, ")");
+    return cast;
+}
+
 static bool looking_at_place(Cursor cursor) {
     while (take(&cursor, "(") || take(&cursor, "*")) {
     }
@@ -229,6 +240,7 @@ ValueSyntax *parse_right_side(Cursor *cursor, ValueSyntax **callee) {
         expect(cursor, "from (");
         return parse_operands(cursor, new_value(VALUE_RAW_POINTER), ")");
     }
+    if (take(cursor, "ShallowInitBox(")) return parse_box(cursor);
     ValueSyntax *value = take_operand(cursor);
     if (!value) value = take_place_query(cursor, "discriminant(", VALUE_DISCRIMINANT);
     if (!value) value = take_place_query(cursor, "Len(", VALUE_LENGTH);

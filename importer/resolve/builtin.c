@@ -141,8 +141,15 @@ bool auto_trait_holds(const Item *trait, const Type *type) {
 /* A `dyn` does not list the associated types that its trait fixes, as in `trait Bytes: Iterator<Item = u8>`. */
 static const Type *dyn_associated_type(const Item *member, TypeList args) {
     const Type *self = args.items[0];
-    for (uint32_t i = 0; i < self->args.count; i++)
-        if (self->args.items[i]->item == member) return self->args.items[i]->args.items[0];
+    const Type *bound = NULL;
+    for (uint32_t i = 0; i < self->args.count; i++) {
+        if (self->args.items[i]->item != member) continue;
+        if (bound && bound != type_element(self->args.items[i]))
+            fatal("`%s` binds `%s` twice, and MIR does not say for which supertrait each is\nhelp: fix one of them in "
+                  "the trait's declaration",
+                  type_name(self), member->name);
+        bound = type_element(self->args.items[i]);
+    }
     ItemUse principal = dyn_principal(self, self);
     ItemUses ancestry = trait_ancestry(principal.item, principal.args);
     vec_each (trait, &ancestry) {
@@ -155,7 +162,7 @@ static const Type *dyn_associated_type(const Item *member, TypeList args) {
                 return concretize(predicate->value, trait->args);
         }
     }
-    return NULL;
+    return bound;
 }
 
 static const Type *call_result(const Item *member, const Type *callable) {

@@ -77,7 +77,7 @@ static const Item *defined_inside(const Item *container, const Segment *segment,
         TableRun run = table_find(&named->crate->names, name_key(kind, named->number, segment->name));
         vec_each (entry, &run) {
             const Item *item = crate_item(named->crate, entry->value);
-            if (item->kind == ITEM_EXTERN_CRATE) item = import_target(item, space);
+            if (item->kind == ITEM_EXTERN_CRATE && !text_is(segment->name, "_")) item = import_target(item, space);
             if (!item || !item_is_in(item, space)) continue;
             if (run.count > 1) vec_push(&candidates, item);
             only = item;
@@ -166,9 +166,9 @@ static Found find_in_crate(Scope *scope, Crate *crate, const Syntax *path, Names
 
 Found find_definition(Scope *scope, const Syntax *path, Namespace space) {
     Crate *own = scope->item->crate;
-    Crate *named = path->segments.count > 1 ? crate_named(path->segments.items[0].name) : NULL;
+    Crate *named = path->segments.count > 1 ? crate_below(own, path->segments.items[0].name) : NULL;
     Found local = find_in_crate(scope, own, path, space);
-    Found foreign = named && named != own ? find_in_crate(scope, named, path, space) : (Found){0};
+    Found foreign = named ? find_in_crate(scope, named, path, space) : (Found){0};
     /* A module can be named like a crate. */
     if (local.item && foreign.item && local.item != foreign.item) return scope_choose(scope, path, 2) ? foreign : local;
     if (local.item || foreign.item) return local.item ? local : foreign;

@@ -14,6 +14,20 @@ const Declaration *declaration_of(const Item *item) {
     return declaration;
 }
 
+static void refuse_repeated_names(const Generics *generics) {
+    Map seen = {0};
+    for (uint32_t i = 0; i < generics->count; i++) {
+        const ParameterSyntax *parameter = generics_parameter(generics, i);
+        if (!parameter || parameter->impl_trait) continue;
+        if (map_get(&seen, NULL, text_hash(parameter->name)))
+            fatal_at(item_location(generics->item),
+                     "two generic parameters are named `%.*s`, which only macro hygiene tells apart\nhelp: rename one "
+                     "of them",
+                     TEXT_ARG(parameter->name));
+        map_put(&seen, NULL, text_hash(parameter->name), parameter);
+    }
+}
+
 const Generics *generics_of(const Item *item) {
     static Map known;
     while (item->kind == ITEM_VARIANT || item->kind == ITEM_FIELD || item_kind_is_anonymous(item->kind))
@@ -28,6 +42,7 @@ const Generics *generics_of(const Item *item) {
     generics->first_own =
         generics->parent ? generics->parent->count : item->kind == ITEM_TRAIT || item->kind == ITEM_TRAIT_ALIAS;
     generics->count = generics->first_own + generics->syntax->parameters.count;
+    if (generics->count > 1 && !item->crate->text->is_sysroot) refuse_repeated_names(generics);
     map_put(&known, item, 0, generics);
     return generics;
 }

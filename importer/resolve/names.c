@@ -64,7 +64,7 @@ static const Item *extern_prelude(Crate *crate, Text name) {
     vec_each (item, &declared)
         if ((*item)->kind == ITEM_EXTERN_CRATE) return import_target(*item, TYPE_NAMES);
     const Item *root = dependency_named(crate, name);
-    return root || !crate_named(name) ? root : crate_root(crate_named(name));
+    return root || !crate_below(crate, name) ? root : crate_root(crate_below(crate, name));
 }
 
 static const Item *first_segment(const Item *scope, Text name, bool is_global, Namespace space) {

@@ -99,8 +99,9 @@ TypeList resolve_arguments(Scope *scope, const Item *item, TypeList inherited, c
         if (!is_argument(*argument)) continue;
         if (count == generics->count)
             scope_error(scope, path,
-                        item_has(item, IS_UNDECLARED) ? "the dump does not give the generic parameters of `%s`"
-                                                      : "`%s` is given too many generic arguments",
+                        item_has(item, IS_UNDECLARED)
+                            ? "the dump does not give the generic parameters of `%s`"
+                            : "`%s` is given too many generic arguments\nhelp: give one for each of its parameters",
                         item_path(item));
         args[count] = resolve_argument(scope, *argument, generics->item, generics_parameter(generics, count));
         count++;

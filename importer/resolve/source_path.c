@@ -90,8 +90,14 @@ static const Type *item_type(Scope *scope, const Item *item, const Segment *segm
     }
     /* A module does not hide a primitive type, and `core::primitive` imports them by name. */
     const Type *primitive = type_primitive(segment->name);
-    if (!primitive) scope_error(scope, path, "cannot find the type `%.*s`", TEXT_ARG(path->text));
-    return primitive;
+    if (primitive) return primitive;
+    /* No declaration can name a function's type, but `--kernel` may. */
+    uint32_t taken;
+    const Item *function = lookup_path(scope->item, path, VALUE_NAMES, &taken);
+    if (!function || function->kind != ITEM_FUNCTION)
+        scope_error(scope, path, "cannot find the type `%.*s`\nhelp: check its name, or give its path from `crate::`",
+                    TEXT_ARG(path->text));
+    return type_of_item(TYPE_FN_DEF, function, resolve_arguments(scope, function, (TypeList){0}, segment, path));
 }
 
 const Type *source_path_type(Scope *scope, Syntax *path) {

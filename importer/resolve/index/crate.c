@@ -150,11 +150,13 @@ Crate *crate_of_text(const CrateText *text) {
     return NULL;
 }
 
-Crate *crate_named(Text name) {
-    vec_each (crate, &loaded_crates)
-        if (text_is(name, (*crate)->text->name)) return *crate;
+Crate *crate_below(const Crate *user, Text name) {
+    for (uint32_t i = 0; i < loaded_crates.count && loaded_crates.items[i] != user; i++)
+        if (text_is(name, loaded_crates.items[i]->text->name)) return loaded_crates.items[i];
     return NULL;
 }
+
+Crate *crate_named(Text name) { return crate_below(NULL, name); }
 
 static const Item *new_item(Crate *crate, uint32_t number, const ItemRecord *record, const char *name) {
     Node *node = NEW(Node);

@@ -27,6 +27,8 @@ Text crate_store(const Crate *crate);
 /* NULL if it is not loaded. */
 Crate *crate_of_text(const CrateText *text);
 Crate *crate_named(Text name);
+/* Only among those loaded before `user`, since no other can be its dependency. */
+Crate *crate_below(const Crate *user, Text name);
 
 const Item *crate_item(Crate *crate, uint32_t number);
 static inline const Item *crate_root(Crate *crate) { return crate_item(crate, 0); }

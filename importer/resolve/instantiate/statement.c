@@ -180,8 +180,6 @@ static Rvalue translate_operator(Translation *t, ValueSyntax *value, const Type 
     }
     for (UnaryOp op = 0; op < COUNT_OF(unary); op++)
         if (text_is(name, unary[op])) return mir_unary(op, plain_operands(t, value, 1).items[0]);
-    if (text_is(name, "ShallowInitBox")) /* its second operand is a type */
-        return mir_cast(CAST_TRANSMUTE, translate_operand(t, value->operands.items[0]));
     translation_error(t,
                       "`%.*s` is not an operator of MIR\nhelp: a call ends in `-> [return: bbN, unwind unreachable]`",
                       TEXT_ARG(name));
