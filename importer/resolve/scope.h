@@ -61,7 +61,7 @@ const Type *printed_path_type(Scope *scope, Syntax *path);
 const Type *printed_impl_trait(Scope *scope, const Syntax *type);
 
 /* closure_type.c */
-const Type *printed_closure(Scope *scope, Syntax *closure);
+const Type *printed_closure(Scope *scope, Syntax *syntax);
 /* Says that this is the type of the closure, so that no text need be read for it. */
 void remember_closure(const Type *closure);
 

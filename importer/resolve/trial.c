@@ -22,14 +22,11 @@ static bool type_holds_item(const Type *type, const Item *item) {
 /* Whether the word follows a `::` in an item's declaration, up to the end of its body. */
 static bool declaration_mentions(const Item *item, const char *word) {
     Cursor cursor = declaration_cursor(item->crate, item_record(item)->start);
-    bool follows_path = false;
-    for (size_t depth = 0; peek(&cursor) && (depth || *cursor.at != ';');) {
-        if (follows_path && looking_at(&cursor, word)) return true;
-        char next = *cursor.at;
-        follows_path = take(&cursor, "::");
-        if (!follows_path) skip_token(&cursor);
-        depth += next == '{' || next == '[';
-        if ((next == '}' || next == ']') && depth && !--depth && next == '}') break;
+    for (const char *end = declaration_end(item); peek(&cursor) && cursor.at < end;) {
+        if (!take(&cursor, "::"))
+            skip_token(&cursor);
+        else if (looking_at(&cursor, word))
+            return true;
     }
     return false;
 }

@@ -223,6 +223,15 @@ Cursor declaration_cursor(const Crate *crate, uint32_t offset) {
     return (Cursor){section->text.length ? section->text.start + offset : "", section, false, 0};
 }
 
+const char *declaration_end(const Item *item) {
+    Cursor cursor = declaration_cursor(item->crate, item_record(item)->start);
+    for (char next; (next = peek(&cursor)) && next != ';';) {
+        skip_group(&cursor);
+        if (next == '{' && item->kind == ITEM_FUNCTION && !stops_at(&cursor, ",>")) break;
+    }
+    return cursor.at;
+}
+
 Cursor body_cursor(const Crate *crate, uint32_t offset) {
     return (Cursor){crate->text->bodies.text.start + offset, &crate->text->bodies, true, 0};
 }

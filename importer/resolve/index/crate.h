@@ -58,5 +58,7 @@ static inline bool item_encloses(const Item *outer, const Item *item) {
 }
 
 Cursor declaration_cursor(const Crate *crate, uint32_t offset);
+/* Just past the item's body or value. */
+const char *declaration_end(const Item *item);
 Cursor body_cursor(const Crate *crate, uint32_t offset);
 #endif

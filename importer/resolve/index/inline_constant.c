@@ -13,18 +13,13 @@ static Text forwarded_name(const Item *constant) {
 
 static bool has_block_for(const Item *function, const char *name) {
     Cursor cursor = declaration_cursor(function->crate, item_record(function)->start);
-    for (size_t depth = 0; peek(&cursor) && (depth || *cursor.at != ';');) {
-        if (take(&cursor, "const") && peek(&cursor) == '{') {
-            Cursor block = {cursor.at + 1, cursor.section, false, 0};
-            Text last = {0};
-            do last = take_word(&block);
-            while (take(&block, "::"));
-            if (text_is(last, name) && peek(&block) == '}') return true;
-        }
-        char next = peek(&cursor);
-        skip_token(&cursor);
-        depth += next == '{' || next == '[';
-        if ((next == '}' || next == ']') && depth && !--depth && next == '}') break;
+    for (const char *end = declaration_end(function); peek(&cursor) && cursor.at < end; skip_token(&cursor)) {
+        Cursor block = cursor;
+        if (!take(&block, "const") || !take(&block, "{")) continue;
+        Text last;
+        do last = take_word(&block);
+        while (take(&block, "::"));
+        if (text_is(last, name) && peek(&block) == '}') return true;
     }
     return false;
 }

@@ -33,7 +33,7 @@ const Type *translate_type(Translation *t, LazyType *type);
 BlockId translate_target(Translation *t, BlockId printed);
 
 MirPlace translate_local(Translation *t, LocalId printed);
-MirPlace translate_place(Translation *t, PlaceSyntax *place);
+MirPlace translate_place(Translation *t, PlaceSyntax *syntax);
 /* May add statements, which build a compound constant. */
 Operand translate_operand(Translation *t, ValueSyntax *value);
 /* `expected`, if not NULL, is the type of a constant that is printed without one. */
@@ -41,8 +41,8 @@ Operand translate_constant(Translation *t, ValueSyntax *value, const Type *expec
 /* Evaluates the named constants in a value that will not be translated. */
 void evaluate_mentioned(Translation *t, ValueSyntax *value);
 Rvalue translate_aggregate(Translation *t, ValueSyntax *value, const Type *type);
-void translate_statement(Translation *t, StatementSyntax *statement);
-void translate_terminator(Translation *t, TerminatorSyntax *terminator);
+void translate_statement(Translation *t, StatementSyntax *syntax);
+void translate_terminator(Translation *t, TerminatorSyntax *syntax);
 
 const Constant *constant_string(Text text);
 /* The value of a const argument. */
