@@ -29,7 +29,7 @@ static Spot pointee(const Invocation *in, uint32_t position) {
 static const Type *first_type(const Invocation *in) { return operand_type(argument(in, 0)); }
 static unsigned width(const Invocation *in) { return scalar_width(first_type(in)); }
 static Quad real(const Invocation *in, uint32_t position) { return float_value(width(in), number(in, position)); }
-static void give(const Invocation *in, uint128 bits) { spot_store(in->result, (Word){bits, 0}); }
+static void give(const Invocation *in, uint128 bits) { store_number(in->result, bits); }
 
 static void do_nothing(const Invocation *in) { (void)in; }
 static void identity(const Invocation *in) { spot_store_operand(in->result, in->frame, argument(in, 0)); }
@@ -163,14 +163,19 @@ static int compare_pointees(const Invocation *in, uint64_t size) {
 static void compare_bytes(const Invocation *in) { give(in, (uint32_t)compare_pointees(in, (uint64_t)number(in, 2))); }
 static void equal_bytes(const Invocation *in) { give(in, !compare_pointees(in, spot_extent(pointee(in, 0)).size)); }
 
-static void equal_type_ids(const Invocation *in) {
-    Origin origins[2];
-    for (uint32_t i = 0; i < 2; i++) {
-        Object spare;
-        origins[i] = memory_load(operand_spot(in->frame, argument(in, i), &spare).address, POINTER_SIZE).origin;
-    }
-    give(in, origins[0] == origins[1]);
+/* The type that a `TypeId` stands for. */
+static const Type *identified(const Invocation *in, uint32_t position) {
+    Object spare;
+    Address id = operand_spot(in->frame, argument(in, position), &spare).address;
+    const Object *target = word_address(memory_load(id, POINTER_SIZE)).object;
+    if (!target || !target->allocation || target->allocation->kind != ALLOCATION_TYPE_ID)
+        evaluation_fail("found an invalid `TypeId`" UNDEFINED_BEHAVIOUR);
+    return target->allocation->type;
 }
+
+static void equal_type_ids(const Invocation *in) { give(in, identified(in, 0) == identified(in, 1)); }
+static void describe_type(const Invocation *in) { reflect_type(in->result, identified(in, 0)); }
+static void find_vtable(const Invocation *in) { reflect_vtable(in->result, identified(in, 0), identified(in, 1)); }
 
 static void allocate(const Invocation *in) {
     Object object = object_lasting((uint64_t)number(in, 0), (uint64_t)number(in, 1));
@@ -254,6 +259,8 @@ static const Row rows[] = {
     {"size_of_val", size_of_value, 0},
     {"trunc#", round_float, ROUND_TO_ZERO},
     {"type_id_eq", equal_type_ids, 0},
+    {"type_id_vtable", find_vtable, 0},
+    {"type_of", describe_type, 0},
     {"write_bytes", write_bytes, 0},
 };
 

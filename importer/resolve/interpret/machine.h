@@ -34,6 +34,7 @@ Spot spot_pointee(Spot pointer);
 Spot spot_field(Spot whole, uint32_t variant, uint32_t field, const Type *field_type);
 Word spot_load(Spot from);
 void spot_store(Spot to, Word word);
+static inline void store_number(Spot to, uint128 bits) { spot_store(to, (Word){bits, 0}); }
 void spot_store_operand(Spot to, const Frame *frame, const Operand *operand);
 void spot_store_constant(Spot to, const Constant *constant);
 /* Stores a thin or wide pointer, as the type of `to` asks. */
@@ -48,9 +49,14 @@ Word vtable_entry(Word vtable, uint32_t slot);
 
 /* statement.c */
 void statement_run(const Frame *frame, const Statement *statement);
+void spot_store_tag(Spot to, uint32_t variant);
 /* `count` elements of the type that `pointer` points to, in bytes. */
 uint64_t pointee_bytes(const Operand *pointer, Word count);
 
 /* intrinsic.c: returns false if the intrinsic is left to its fallback body. */
 bool intrinsic_run(const Frame *frame, const Terminator *call, Spot result);
+
+/* reflection.c: the results of the intrinsics `type_of` and `type_id_vtable`. */
+void reflect_type(Spot to, const Type *type);
+void reflect_vtable(Spot to, const Type *concrete, const Type *dyn_type);
 #endif

@@ -6,8 +6,6 @@
 #include "importer/resolve/vtable.h"
 #include "support/scratch.h"
 
-static void store_number(Spot to, uint128 bits) { spot_store(to, (Word){bits, 0}); }
-
 static uint128 operand_number(const Frame *frame, const Operand *operand) {
     return word_number(operand_word(frame, operand));
 }
@@ -16,7 +14,7 @@ uint64_t pointee_bytes(const Operand *pointer, Word count) {
     return layout_of(type_element(operand_type(pointer)))->size * (uint64_t)word_number(count);
 }
 
-static void store_tag(Spot to, uint32_t variant) {
+void spot_store_tag(Spot to, uint32_t variant) {
     const Tag *tag = &layout_of(to.type)->tag;
     uint128 bits;
     if (type_variant_tag(to.type, variant, &bits))
@@ -43,7 +41,7 @@ static void store_fields(const Frame *frame, Spot to, const Rvalue *value) {
             offset = type_field_offset(to.type, variant, i);
         spot_store_operand((Spot){.address = address_plus(to.address, offset)}, frame, &value->operands[i]);
     }
-    store_tag(to, value->variant);
+    spot_store_tag(to, value->variant);
 }
 
 static bool reads_object(const Frame *frame, const Rvalue *value, const Object *object) {
@@ -147,7 +145,9 @@ void statement_run(const Frame *frame, const Statement *statement) {
     const Operand *operands = statement->value.operands;
     switch (statement->kind) {
     case STATEMENT_ASSIGN: assign(frame, place_spot(frame, &statement->place), &statement->value); break;
-    case STATEMENT_SET_DISCRIMINANT: store_tag(place_spot(frame, &statement->place), statement->value.variant); break;
+    case STATEMENT_SET_DISCRIMINANT:
+        spot_store_tag(place_spot(frame, &statement->place), statement->value.variant);
+        break;
     case STATEMENT_ASSUME:
         if (!operand_number(frame, operands)) evaluation_fail("assumed something false" UNDEFINED_BEHAVIOUR);
         break;
