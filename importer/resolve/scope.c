@@ -1,6 +1,7 @@
 /* The forms of type that mean the same in declarations and in MIR. */
 #include "importer/resolve/scope.h"
 #include "importer/resolve/arithmetic.h"
+#include "importer/resolve/fields.h"
 #include "importer/resolve/substitute.h"
 #include "importer/resolve/traits.h"
 #include <stdlib.h>
@@ -193,16 +194,26 @@ static const Type *resolve_pattern(Scope *scope, Syntax *syntax) {
     return type_of_item(TYPE_PATTERN, NULL, TYPE_LIST(base, first, last));
 }
 
-/* The fields of a compound constant, where an older release prints no types, are those of a string or array. */
+/* Older releases print no types for the parts of a compound constant. An enum's first part is its variant's index. */
+static const Type *type_of_part(const Type *type, const Syntax *branch, uint32_t number) {
+    if (type->kind == TYPE_REF) type = type_element(type);
+    if (type->kind == TYPE_STR) return type_integer(8, false);
+    if (type->kind == TYPE_ARRAY || type->kind == TYPE_SLICE) return type_element(type);
+    if (type->is_generic || (type->kind != TYPE_ADT && type->kind != TYPE_TUPLE)) return NULL;
+    bool is_enum = type->kind == TYPE_ADT && type->item->kind == ITEM_ENUM;
+    if (is_enum && !number--) return type_integer(32, false);
+    uint128 variant = is_enum ? branch->parts.items[0]->value : 0;
+    TypeList fields = variant < type_variant_count(type) ? type_fields(type, (uint32_t)variant) : (TypeList){0};
+    return number < fields.count ? fields.items[number] : NULL;
+}
+
 static const Type *resolve_branch(Scope *scope, Syntax *syntax, const Type *type) {
-    const Type *sequence = type->kind == TYPE_REF ? type_element(type) : type;
-    bool has_elements = sequence->kind == TYPE_ARRAY || sequence->kind == TYPE_SLICE;
-    const Type *element = sequence->kind == TYPE_STR ? type_integer(8, false)
-                          : has_elements             ? type_element(sequence)
-                                                     : NULL;
     Types args = {0};
     vec_push(&args, type);
-    vec_each (part, &syntax->parts) vec_push(&args, resolve_const(scope, *part, element));
+    for (uint32_t i = 0; i < syntax->parts.count; i++) {
+        Syntax *part = syntax->parts.items[i];
+        vec_push(&args, resolve_const(scope, part, part->self ? NULL : type_of_part(type, syntax, i)));
+    }
     return type_of_item(TYPE_CONST, NULL, type_list(args));
 }
 

@@ -20,12 +20,18 @@ typedef struct {
     VEC(Directive) directives;
 } Fixture;
 
+static bool passes(const char *filter, const char *path) {
+    for (char *rest = format("%s", filter), *word; (word = strsep(&rest, ","));)
+        if (strstr(path, word)) return true;
+    return false;
+}
+
 static void add_fixtures(Strings *paths, const char *folder, const char *filter) {
     Strings names = folder_list(folder);
     vec_each (name, &names) {
         const char *path = path_join(folder, *name), *extension = path_extension(path);
         if (folder_exists(path) && strcmp(*name, "support") != 0) add_fixtures(paths, path, filter);
-        if ((!strcmp(extension, ".rs") || !strcmp(extension, ".mir")) && strstr(path, filter)) vec_push(paths, path);
+        if ((!strcmp(extension, ".rs") || !strcmp(extension, ".mir")) && passes(filter, path)) vec_push(paths, path);
     }
 }
 

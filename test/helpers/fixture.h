@@ -3,7 +3,7 @@
 #define MIRC_TEST_FIXTURE_H
 #include "support/string_list.h"
 
-/* Those below `fixtures` whose path holds `filter`, sorted. */
+/* Those below `fixtures` whose path holds one of the words between the commas of `filter`, sorted. */
 Strings fixture_paths(const char *filter);
 
 /* Each of these ends in `fatal` at the first expectation that `mirc` does not meet. */

@@ -88,7 +88,9 @@ static _Noreturn void report_panic(const Frame *frame, const Terminator *call) {
 /* Formatting cannot run at compile time, so `core` marks where a panic leaves its usual path. */
 static Instance *divert_panic(const Frame *frame, const Terminator *call, Instance *callee) {
     if (call->target != NO_BLOCK || callee->kind != INSTANCE_ITEM) return callee;
-    if (callee->item == lang_item("panic_display")) report_panic(frame, call);
+    /* Before it became a lang item, it had an attribute of its own. */
+    if (callee->item == lang_item("panic_display") || item_attribute(callee->item, "rustc_const_panic_str", NULL))
+        report_panic(frame, call);
     if (callee->item != lang_item("panic_fmt")) return callee;
     return resolve_callee(type_of_item(TYPE_FN_DEF, lang_item("const_panic_fmt"), (TypeList){0}));
 }
