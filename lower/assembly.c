@@ -4,7 +4,7 @@
 #include <string.h>
 
 /* The values of LLVM's `memory` attribute: two bits, for reading and writing, in each kind of memory. */
-enum { MEMORY_NONE = 0, MEMORY_READ = 0x555 };
+enum { MEMORY_NONE = 0, MEMORY_READ = 0x555, MEMORY_HIDDEN = 0xc };
 
 typedef struct {
     const char *name, *constraint;
@@ -127,10 +127,11 @@ static void describe_effects(const InlineAsm *assembly, LLVMValueRef call) {
     if (assembly_declares_shared(assembly)) {
         ir_add_flag(call, "noduplicate");
         ir_add_flag(call, "nomerge");
-    } else if (assembly->is_pure) {
-        ir_add_flag(call, "willreturn");
-        ir_add_attribute(call, LLVMAttributeFunctionIndex, "memory", assembly->is_nomem ? MEMORY_NONE : MEMORY_READ);
+    } else if (assembly->is_pure || assembly->is_nomem || assembly->is_readonly) {
+        uint64_t memory = (assembly->is_nomem ? MEMORY_NONE : MEMORY_READ) | (assembly->is_pure ? 0 : MEMORY_HIDDEN);
+        ir_add_attribute(call, LLVMAttributeFunctionIndex, "memory", memory);
     }
+    if (assembly->is_pure) ir_add_flag(call, "willreturn");
     if (!assembly->is_pure) ir_add_flag(call, "convergent");
 }
 

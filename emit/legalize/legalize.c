@@ -27,19 +27,58 @@ static void legalize_saturating_cast(LLVMValueRef call, bool is_signed) {
     replace_instruction(call, LLVMBuildIntCast2(builder, result, LLVMTypeOf(call), is_signed, ""));
 }
 
+static bool is_sign_change(LLVMValueRef value) { return opcode_of(value) == LLVMFNeg || calls(value, "llvm.fabs"); }
+
+/* Whether this use of a float could tell one NaN from another. */
+static bool sees_bits(LLVMValueRef user, unsigned depth) {
+    enum { DEEPEST_SEARCH = 3 };
+    LLVMOpcode opcode = opcode_of(user);
+    if (opcode == LLVMPHI || opcode == LLVMSelect || opcode == LLVMFreeze || is_sign_change(user)) {
+        each_use (use, user)
+            if (depth == DEEPEST_SEARCH || sees_bits(LLVMGetUser(use), depth + 1)) return true;
+        return false;
+    }
+    if (opcode == LLVMCall)
+        return !LLVMIsAIntrinsicInst(user) || calls(user, "llvm.copysign") || calls(user, "llvm.nvvm.shfl");
+    return !LLVMIsABinaryOperator(user) && opcode != LLVMFCmp && (opcode == LLVMBitCast || !LLVMIsACastInst(user));
+}
+
+/* `neg` and `abs` make any NaN the GPU's own, while Rust's change the sign bit alone. Arithmetic keeps them: there they
+ * cost nothing. */
+static void legalize_sign_change(LLVMValueRef change) {
+    LLVMTypeRef type = LLVMTypeOf(change);
+    if (LLVMGetTypeKind(type) == LLVMVectorTypeKind) return;
+    Values users = {0};
+    each_use (use, change)
+        if (sees_bits(LLVMGetUser(use), 0)) vec_push(&users, LLVMGetUser(use));
+    if (!users.count) return;
+    unsigned width = (unsigned)LLVMSizeOfTypeInBits(LLVMGetModuleDataLayout(module_of(change)), type);
+    LLVMBuilderRef builder = builder_before(change);
+    LLVMValueRef bits = LLVMBuildBitCast(builder, operand(change, 0), integer_type(builder, width), "");
+    LLVMValueRef sign = LLVMConstInt(LLVMTypeOf(bits), 1ULL << (width - 1), false);
+    bits = opcode_of(change) == LLVMFNeg ? LLVMBuildXor(builder, bits, sign, "")
+                                         : LLVMBuildAnd(builder, bits, LLVMConstNot(sign), "");
+    LLVMValueRef exact = LLVMBuildBitCast(builder, bits, type, "");
+    vec_each (user, &users)
+        for (unsigned i = 0; i < operand_count(*user); i++)
+            if (operand(*user, i) == change) LLVMSetOperand(*user, i, exact);
+}
+
 void legalize_module(LLVMModuleRef module) {
-    Values atomics = {0}, intrinsics = {0};
+    Values atomics = {0}, intrinsics = {0}, sign_changes = {0};
     bool has_stack = false;
     each_function (function, module) {
         each_block (block, function) {
             each_instruction (instruction, block) {
                 LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
+                if (is_sign_change(instruction)) vec_push(&sign_changes, instruction);
                 has_stack |= opcode == LLVMAlloca;
                 if (opcode == LLVMAtomicRMW || opcode == LLVMAtomicCmpXchg) vec_push(&atomics, instruction);
                 if (opcode == LLVMCall && LLVMIsAIntrinsicInst(instruction)) vec_push(&intrinsics, instruction);
             }
         }
     }
+    vec_each (change, &sign_changes) legalize_sign_change(*change);
     vec_each (atomic, &atomics) legalize_atomic(*atomic, has_stack);
     vec_each (call, &intrinsics) {
         if (LLVMIsAMemIntrinsic(*call))
