@@ -1,24 +1,20 @@
 #include "importer/dump/cargo.h"
 #include "importer/dump/cache.h"
+#include "importer/dump/cargo_crate.h"
 #include "support/diagnostic.h"
 #include "support/file.h"
-#include "support/version.h"
+#include "support/yaml_text.h"
 #include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-#include <yaml.h>
 
 const char *cargo_workspace_folder(const char *package_folder) {
     for (const char *folder = package_folder;; folder = path_folder(folder)) {
         if (file_exists(path_join(folder, "Cargo.lock"))) return folder;
         if (!strcmp(folder, "/")) return NULL;
     }
-}
-
-const char *cargo_dump_path(const char *metadata_path) {
-    return format("%s/%s.mir", path_folder(metadata_path), path_stem(metadata_path));
 }
 
 static const char *find_cargo(const Toolchain *toolchain) {
@@ -38,18 +34,19 @@ static void add_profile(Strings *arguments, bool debug_assertions) {
                     "profile.mirc-debug.overflow-checks=true");
 }
 
-/* A link named `rustc` to this program. Unlike RUSTC_WRAPPER, it also catches the probes of every build script. */
-static const char *wrapper_link(void) {
+/* A link named `rustc` to this program. It is RUSTC too, since older build scripts probe that with no wrapper.
+ * Cargo remembers what the program at a path has answered, so each toolchain has its own. */
+static const char *wrapper_link(const Toolchain *toolchain) {
     const char *self = path_resolve("/proc/self/exe");
     if (!self) fatal("cannot find mirc's own program, which Cargo must run: %s", strerror(errno));
-    const char *link = format("%s/wrappers/%016" PRIx64 "/rustc", cache_folder(), text_hash(text_of(self)));
+    const char *link = format("%s/wrappers/%016" PRIx64 "/rustc", toolchain->cache, text_hash(text_of(self)));
     if (!file_exists(link) && !cache_is_writable(path_folder(link))) link = file_scratch_path("rustc");
     if (symlink(self, link) && !file_exists(link)) fatal("cannot create `%s`: %s", link, strerror(errno));
     return link;
 }
 
 static Command cargo_command(const InputOptions *options, const Sysroot *sysroot, const char *manifest) {
-    const char *rustc = sysroot->toolchain->rustc;
+    const char *rustc = sysroot->toolchain->rustc, *wrapper = wrapper_link(sysroot->toolchain);
     Command command = {.folder = path_folder(manifest), .shares_errors = true};
     STRINGS_ADD(&command.arguments, find_cargo(sysroot->toolchain), "check", "--lib", "--manifest-path", manifest,
                 "--target", RUSTC_TARGET, "--message-format=json-render-diagnostics",
@@ -59,11 +56,11 @@ static Command cargo_command(const InputOptions *options, const Sysroot *sysroot
 
     Buffer cfgs = {0};
     vec_each (cfg, &options->cfgs) buffer_printf(&cfgs, "%s\n", *cfg);
-    STRINGS_ADD(&command.environment, format("RUSTC=%s", wrapper_link()),
-                "RUSTC_WRAPPER=", "RUSTC_WORKSPACE_WRAPPER=", format(WRAPPED_RUSTC_VARIABLE "=%s", rustc),
+    STRINGS_ADD(&command.environment, format("RUSTC=%s", wrapper), format("RUSTC_WRAPPER=%s", wrapper),
+                "RUSTC_WORKSPACE_WRAPPER", format(WRAPPED_RUSTC_VARIABLE "=%s", rustc),
                 format("MIRC_CACHE=%s", cache_folder()), format(PACKAGE_FOLDER_VARIABLE "=%s", command.folder),
                 format(CFGS_VARIABLE "=%s", buffer_string(&cfgs)),
-                format(LIBRARIES_VARIABLE "=" MIRC_VERSION "-%016" PRIx64, sysroot->key));
+                format(LIBRARIES_VARIABLE "=%016" PRIx64, sysroot->key));
     /* A build script is given the flags of its own target in this. */
     if (environment_value("OUT_DIR")) vec_push(&command.environment, "CARGO_ENCODED_RUSTFLAGS");
     return command;
@@ -90,8 +87,7 @@ static bool read_artifact(Text message, Artifact *artifact) {
     if (!text_starts_with(message, "{\"reason\":\"compiler-artifact\"")) return false;
     yaml_parser_t parser;
     yaml_document_t document;
-    yaml_parser_initialize(&parser);
-    yaml_parser_set_input_string(&parser, (const unsigned char *)message.start, message.length);
+    yaml_text_open(&parser, message);
     if (!yaml_parser_load(&parser, &document)) fatal("cannot read Cargo's message: %s", parser.problem);
     const yaml_node_t *root = yaml_document_get_root_node(&document), *files = member(&document, root, "filenames");
     *artifact = (Artifact){.manifest = string_of(member(&document, root, "manifest_path"))};
@@ -144,11 +140,9 @@ Input cargo_load(const InputOptions *options, const Sysroot *sysroot, const char
     diagnostic_set_source_folder(workspace);
     Input input = {.dump.rustc_version = sysroot->toolchain->version};
     Artifact artifact;
-    /* Cargo reports a crate after those it depends on. */
     for (Text message; text_next_line(&result.output, &message);) {
         if (!read_artifact(message, &artifact)) continue;
-        const char *path = cargo_dump_path(artifact.metadata);
-        DumpedCrate *crate = dump_read(&input.dump, file_read(path), path);
+        DumpedCrate *crate = cargo_crate_load(&input.dump, artifact.metadata);
         if (options->keeps_metadata) crate->metadata = metadata_encode(file_read(artifact.metadata));
         if (options->lists_sources) add_sources(&input, &artifact, workspace);
     }

@@ -1,5 +1,5 @@
 /* importer/dump/cargo.h - A Cargo package and its dependencies.
- * Cargo checks the package for the GPU with mirc as its rustc wrapper, which leaves a dump beside each crate's
+ * Cargo checks the package for the GPU with mirc as its rustc wrapper, which keeps the text beside each crate's
  * metadata. */
 #ifndef MIRC_CARGO_H
 #define MIRC_CARGO_H
@@ -20,6 +20,4 @@ int cargo_wrap_rustc(char *const *arguments);
 
 /* The nearest folder at or above the package's that has a Cargo.lock; or NULL. */
 const char *cargo_workspace_folder(const char *package_folder);
-/* For "libname-hash.rmeta". */
-const char *cargo_dump_path(const char *metadata_path);
 #endif

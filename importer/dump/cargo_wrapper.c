@@ -1,5 +1,6 @@
 /* The side of cargo.h that Cargo runs in place of rustc. */
 #include "importer/dump/cargo.h"
+#include "importer/dump/cargo_crate.h"
 #include "support/diagnostic.h"
 #include "support/file.h"
 #include <stdlib.h>
@@ -77,18 +78,6 @@ static const char *unique_name(const char *name) {
     return source_crate_name(format("%s_%s.rs", name, version));
 }
 
-/* Proc macros have no dump, and leave nothing in the MIR that names them. */
-static void add_dependencies(const Request *request, CrateText *crate) {
-    vec_each (option, &request->externs) {
-        const char *equals = strchr(*option, '=');
-        if (!equals || strcmp(path_extension(equals), ".rmeta") != 0) continue;
-        CrateText *dependency = NEW(CrateText);
-        dependency->name = dump_first_name(file_read(cargo_dump_path(equals + 1)));
-        if (!dependency->name) fatal("`%s` is damaged\nhelp: run `cargo clean`", cargo_dump_path(equals + 1));
-        vec_push(&crate->dependencies, (Dependency){text_to_string(text_between(*option, equals)), dependency});
-    }
-}
-
 /* Makes Cargo count the dump's inputs among the crate's own. */
 static void extend_dep_info(const char *path, bool takes_cfgs) {
     Buffer text = {0};
@@ -108,32 +97,28 @@ static void extend_dep_info(const char *path, bool takes_cfgs) {
 }
 
 static int dump_crate(const Request *request, const Sysroot *sysroot, Command command) {
-    DumpedCrate dumped = {.text = {.name = unique_name(request->crate_name),
-                                   .edition = request->edition,
-                                   .debug_assertions = request->debug_assertions}};
+    CrateText crate = {.name = unique_name(request->crate_name),
+                       .edition = request->edition,
+                       .debug_assertions = request->debug_assertions};
     const char *stem = format("%s%s", request->crate_name, request->suffix);
     const char *metadata = format("%s/lib%s.rmeta", request->out_folder, stem);
     const char *dep_info = format("%s/%s.d", request->out_folder, stem);
     bool takes_cfgs = environment_value("CARGO_PRIMARY_PACKAGE");
     Text cfgs = text_of(takes_cfgs ? getenv(CFGS_VARIABLE) : "");
     for (Text cfg; text_next_line(&cfgs, &cfg);) STRINGS_ADD(&command.arguments, "--cfg", text_to_string(cfg));
-    STRINGS_ADD(&command.arguments, "--crate-name", dumped.text.name);
+    STRINGS_ADD(&command.arguments, "--crate-name", crate.name);
 
     RustcJob job = {.command = command, .has_spans = true};
     STRINGS_ADD(&job.for_metadata, "--emit=metadata,dep-info");
-    ProcessResult result = rustc_print_crate(&job, &dumped.text);
+    ProcessResult result = rustc_print_crate(&job, &crate);
     diagnostic_pass_on(result.errors);
     if (result.status) return result.status;
     /* rustc finds an indirect dependency by its new name, and Cargo by its old one. */
-    if (dumped.text.name != request->crate_name) {
-        file_write(metadata,
-                   file_read(format("%s/lib%s%s.rmeta", request->out_folder, dumped.text.name, request->suffix)));
-        file_write(dep_info, file_read(format("%s/%s%s.d", request->out_folder, dumped.text.name, request->suffix)));
+    if (crate.name != request->crate_name) {
+        file_write(metadata, file_read(format("%s/lib%s%s.rmeta", request->out_folder, crate.name, request->suffix)));
+        file_write(dep_info, file_read(format("%s/%s%s.d", request->out_folder, crate.name, request->suffix)));
     }
-    add_dependencies(request, &dumped.text);
-    Dump dump = {.rustc_version = sysroot->toolchain->version};
-    vec_push(&dump.crates, &dumped);
-    file_write(cargo_dump_path(metadata), dump_write(&dump));
+    cargo_crate_store(&crate, &request->externs, metadata, sysroot);
     extend_dep_info(dep_info, takes_cfgs);
     return EXIT_SUCCESS;
 }
@@ -141,6 +126,7 @@ static int dump_crate(const Request *request, const Sysroot *sysroot, Command co
 int cargo_wrap_rustc(char *const *arguments) {
     const char *rustc = getenv(WRAPPED_RUSTC_VARIABLE);
     setenv("RUSTC", rustc, true);
+    if (*arguments && cargo_is_calling(*arguments)) arguments++; /* as the wrapper of ourselves */
     Request request = read_request(arguments);
     if (!request.is_for_gpu || request.only_prints) {
         Command unchanged = {0};

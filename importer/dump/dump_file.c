@@ -54,7 +54,7 @@ typedef struct {
     DumpedCrate *crate;
 } Reader;
 
-static DumpedCrate *crate_named(const Dump *dump, Text name) {
+DumpedCrate *dump_crate_named(const Dump *dump, Text name) {
     vec_each (crate, &dump->crates) {
         if (text_is(name, (*crate)->text.name)) return *crate;
     }
@@ -71,7 +71,7 @@ static void begin_crate(Reader *reader, const char *name) {
 static void finish_crate(Reader *reader) {
     if (!reader->crate) return;
     const CrateText *crate = &reader->crate->text;
-    DumpedCrate *twin = crate_named(reader->dump, text_of(crate->name));
+    DumpedCrate *twin = dump_crate_named(reader->dump, text_of(crate->name));
     if (!twin) {
         vec_push(&reader->dump->crates, reader->crate);
     } else if (text_equal(twin->text.bodies.text, crate->bodies.text) &&
@@ -91,7 +91,7 @@ static CrateText *current_crate(const Reader *reader) {
 
 static void read_extern(Reader *reader, Text value) {
     const char *equals = text_find(value, "=");
-    DumpedCrate *crate = equals ? crate_named(reader->dump, text_from(value, equals + 1)) : NULL;
+    DumpedCrate *crate = equals ? dump_crate_named(reader->dump, text_from(value, equals + 1)) : NULL;
     if (!crate) fatal_at(reader->at, "expected `NAME=CRATE`, with a crate that stands earlier in the dump");
     vec_push(&current_crate(reader)->dependencies,
              (Dependency){text_to_string(text_between(value.start, equals)), &crate->text});
@@ -180,12 +180,6 @@ DumpedCrate *dump_read(Dump *dump, Text text, const char *path) {
         fatal("the dump `%s` is incomplete\nhelp: make it again with `mirc SOURCE -o %s`", path, path);
     finish_crate(&reader);
     return reader.crate;
-}
-
-const char *dump_first_name(Text text) {
-    for (Text line; text_next_line(&text, &line);)
-        if (text_skip(&line, MARK " crate ")) return text_to_string(line);
-    return NULL;
 }
 
 bool dump_is_mir(Text text) {

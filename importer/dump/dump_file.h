@@ -17,8 +17,8 @@ typedef struct {
 /* Adds the crates of a file's `text`, which it changes, and returns the last. One that is there already is shared. */
 DumpedCrate *dump_read(Dump *dump, Text text, const char *path);
 Text dump_write(const Dump *dump);
-/* The name of the first crate in a full dump. */
-const char *dump_first_name(Text text);
+/* NULL if there is none. */
+DumpedCrate *dump_crate_named(const Dump *dump, Text name);
 /* Whether text without a file name is a dump of either kind. */
 bool dump_is_mir(Text text);
 

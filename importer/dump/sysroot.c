@@ -1,5 +1,6 @@
 #include "importer/dump/sysroot.h"
 #include "importer/dump/cache.h"
+#include "importer/dump/stored.h"
 #include "importer/import.h"
 #include "support/diagnostic.h"
 #include "support/embedded.h"
@@ -158,21 +159,13 @@ static void fill_library(const char *draft, void *context) {
     ProcessResult result = has_bodies(recipe) ? rustc_print_crate(&job, &crate)
                                               : process_finish(rustc_start(&job.command, &job.for_metadata));
     if (result.status) rustc_fail(&result, recipe->name);
-    for (size_t i = 0; has_bodies(recipe) && i < SECTION_COUNT; i++) {
-        Text text = crate_section(&crate, i)->text;
-        if (text.length) cache_write(draft, section_names[i], text);
-        file_release(text);
-    }
+    stored_write_sections(&crate, draft, cache_write);
 }
 
 static CrateText *load_library(const Library *library) {
     CrateText *crate = NEW(CrateText);
     *crate = (CrateText){.name = library->recipe->name, .edition = LIBRARY_EDITION, .is_sysroot = true};
-    for (size_t i = 0; i < SECTION_COUNT; i++) {
-        Section *section = crate_section(crate, i);
-        *section = (Section){text_of(""), format("%s/%s", library->entry, section_names[i]), 1};
-        if (!file_try_read(section->file, &section->text) && errno != ENOENT) section->text = file_read(section->file);
-    }
+    stored_map_sections(crate, library->entry);
     sysroot_add_dependencies(library->below, crate);
     return crate;
 }
@@ -197,7 +190,7 @@ static void add_library(Sysroot *sysroot, Library *library) {
     const Recipe *recipe = library->recipe;
     cache_require(library->entry, fill_library, library);
     if (recipe->origin != OWN_HIDDEN) STRINGS_ADD(&sysroot->arguments, "-L", format("all=%s", library->entry));
-    sysroot->key = hash_mix(sysroot->key, text_hash(text_of(library->entry)));
+    sysroot->key = hash_mix(sysroot->key, text_hash(text_of(library->index_entry)));
     if (!has_bodies(recipe)) return;
 
     CrateText *crate = load_library(library);
