@@ -1,4 +1,4 @@
-"""Builds many programs as one crate, natively and with mirc, and compares what they compute."""
+"""What the suites share: a batch of programs as one crate, its launches, and the results that native rustc gives."""
 
 import json
 import os
@@ -8,49 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 LANES = 32
-PANICS_TRIED = 2  # of each batch: a panic ends its launch, so each costs a launch of its own
-PRELUDE = Path(__file__).resolve().with_name("prelude.rs")
-
-CRATE = """#![feature(abi_ptx, core_intrinsics, custom_mir, f16)]
-#![allow(warnings, arithmetic_overflow, unconditional_panic, overflowing_literals, long_running_const_eval)]
-mod prelude {{
-{prelude}
-}}
-{modules}
-fn digest(run: impl Fn(u32, &prelude::Log), lane: u32) -> u64 {{
-    let log = prelude::Log(0.into());
-    run(lane, &log);
-    log.0.get()
-}}
-fn digest_of(program: u32, lane: u32) -> u64 {{
-    digest(|lane, log| match program {{ {arms} _ => () }}, lane)
-}}
-"""
-MODULE = "mod p{index} {{ use crate::prelude::*; use core::intrinsics::mir::{{mir, *}};\n{text}\n}}"
-NATIVE = """fn main() {{
-    std::panic::set_hook(Box::new(|_| ()));
-    for index in 0..{count} * {lanes} {{
-        match std::panic::catch_unwind(|| digest_of(index / {lanes}, index % {lanes})) {{
-            Ok(digest) => println!("{{digest}}"),
-            Err(_) => println!("null"),
-        }}
-    }}
-}}
-"""
-KERNEL = """unsafe extern "C" {{
-    safe fn thread_idx_x() -> u32;
-    safe fn block_idx_x() -> u32;
-}}
-#[unsafe(no_mangle)]
-pub unsafe extern "ptx-kernel" fn all(skipped: *const u32, out: *mut u64) {{
-    let (program, lane) = (block_idx_x(), thread_idx_x());
-    if *skipped.add(program as usize) >> lane & 1 == 0 {{
-        *out.add((program * {lanes} + lane) as usize) = digest_of(program, lane);
-    }}
-}}
-"""
-PANICKING_KERNEL = """#[unsafe(no_mangle)]
-pub unsafe extern "ptx-kernel" fn only{index}(lane: u32, out: *mut u64) {{ *out = digest(p{index}::run, lane); }}
+HEADER = """#![feature(abi_ptx, core_intrinsics, custom_mir, f16)]
+#![allow(warnings, arithmetic_overflow, unconditional_panic, overflowing_literals)]
 """
 
 
@@ -74,82 +33,62 @@ def step(*command: object) -> str:
     return done.stdout
 
 
+def run_natively(source: str, folder: Path) -> list:
+    """The program prints one JSON value to a line. It is not optimized, so that only mirc's optimizers are on trial."""
+    (folder / "native.rs").write_text(HEADER + source)
+    options = ["--edition=2024", "--error-format=short", "-Cdebug-assertions=off", "-Ccodegen-units=1"]
+    step("rustc", *options, "-Cprefer-dynamic", "-Crpath", folder / "native.rs", "-o", folder / "native")
+    return [json.loads(line) for line in step(folder / "native").splitlines()]
+
+
 @dataclass
-class Answers:
-    """What native rustc computes: each program's digest in each lane, or None where it panics."""
+class Launch:
+    programs: list[str]  # their names; each has an equal share of every buffer
+    kernel: str
+    arguments: list[str]
+    buffers: dict[str, list] | None  # as they must be afterwards; None if the launch must panic
 
-    names: list[str]
-    digests: list[list[int | None]]
-
-    def panics(self) -> list[tuple[int, int]]:
-        """Programs and lanes to try. Those that panic in the fewest lanes have the checks that are easiest to lose."""
-        rows = sorted((row.count(None), index) for index, row in enumerate(self.digests) if None in row)
-        return [(index, self.digests[index].index(None)) for _, index in rows[:PANICS_TRIED]]
-
-    def kernels(self) -> list[str]:
-        return ["all", *(f"only{index}" for index, _ in self.panics())]
-
-    def check(self, mirc: Path, inputs: dict[str, Path], *options: str) -> list[str]:
-        """Runs each kernel from its input. Returns a line for each program that differs."""
-        masks = [sum((digest is None) << lane for lane, digest in enumerate(row)) for row in self.digests]
-        launch = ["--kernel", "all", "--grid", len(masks), "--block", LANES, f"out=zeros:{len(masks) * LANES}"]
-        printed = step(mirc, "run", inputs["all"], *options, *launch, "skipped=" + ",".join(map(str, masks)))
-        got = json.loads(re.findall(r"^out = (.*)$", printed, re.M)[0])
-        faults = []
-        for index, row in enumerate(self.digests):
-            lanes = [lane for lane, digest in enumerate(row) if (digest or 0) != got[index * LANES + lane]]
-            if lanes:
-                faults.append(f"{self.names[index]}: wrong result in lanes {lanes}")
-        for index, lane in self.panics():
-            kernel = f"only{index}"
-            done = execute(mirc, "run", inputs[kernel], *options, "--kernel", kernel, f"lane={lane}", "out=zeros:1")
-            if done.returncode != 1 or "panicked" not in done.stderr:
-                faults.append(f"{self.names[index]}: no panic in lane {lane}: {done.stderr[:300]}")
-        return [f"{fault} ({' '.join(options)})" for fault in faults]
+    def check(self, mirc: Path, compiled: Path, *options: str) -> list[str]:
+        """Returns a line for each program that differs."""
+        command = [mirc, "run", compiled, *options, "--kernel", self.kernel, *self.arguments]
+        if self.buffers is None:
+            done = execute(*command)
+            panicked = done.returncode == 1 and "panicked" in done.stderr
+            return [] if panicked else [f"{self.programs[0]}: no panic with {self.arguments[-1]}: {done.stderr[:300]}"]
+        printed, faults = dict(re.findall(r"^(\w+) = (.*)$", step(*command), re.M)), []
+        for name, wanted in self.buffers.items():
+            got, share = json.loads(printed[name]), len(wanted) // len(self.programs)
+            for index, program in enumerate(self.programs):
+                wrong = [at for at in range(share) if got[index * share + at] != wanted[index * share + at]]
+                faults += [f"{program}: `{name}` is wrong at {wrong[:LANES]}"] if wrong else []
+        return faults
 
 
-def crate_text(programs: list[str]) -> str:
-    entry = "pub fn run("
-    modules = (
-        MODULE.format(index=index, text=text.replace(entry, "#[inline(never)] " + entry))
-        for index, text in enumerate(programs)
-    )
-    arms = "".join(f"{index} => p{index}::run(lane, log), " for index in range(len(programs)))
-    return CRATE.format(prelude=PRELUDE.read_text(), modules="\n".join(modules), arms=arms)
+@dataclass
+class Batch:
+    source: str
+    launches: list[Launch]
 
+    def make_dump(self, mirc: Path, folder: Path) -> Path:
+        (folder / "kernel.rs").write_text(HEADER + self.source)
+        (folder / "launches.json").write_text(json.dumps([vars(launch) for launch in self.launches]))
+        step(mirc, folder / "kernel.rs", "-o", folder / "kernel.mir")
+        return folder / "kernel.mir"
 
-def native_answers(programs: dict[str, str], folder: Path) -> Answers:
-    source = folder / "native.rs"
-    source.write_text(crate_text(list(programs.values())) + NATIVE.format(count=len(programs), lanes=LANES))
-    options = ["-Cdebug-assertions=off", "-Ccodegen-units=1", "-Cprefer-dynamic", "-Crpath"]
-    step("rustc", "--edition=2024", "--error-format=short", *options, source, "-o", folder / "native")
-    digests = [json.loads(line) for line in step(folder / "native").split()]
-    return Answers(list(programs), [digests[start : start + LANES] for start in range(0, len(digests), LANES)])
+    def check_on_cpu(self, mirc: Path, dump: Path, level: str) -> list[str]:
+        options = ["--device", "cpu", f"-O{level}"]
+        return [f"-O{level}: {fault}" for launch in self.launches for fault in launch.check(mirc, dump, *options)]
 
-
-def make_dump(mirc: Path, programs: dict[str, str], answers: Answers, folder: Path) -> Path:
-    source = folder / "kernel.rs"
-    kernels = [KERNEL.format(lanes=LANES), *(PANICKING_KERNEL.format(index=index) for index, _ in answers.panics())]
-    source.write_text(crate_text(list(programs.values())) + "".join(kernels))
-    step(mirc, source, "-o", folder / "kernel.mir")
-    return folder / "kernel.mir"
-
-
-def check_on_cpu(mirc: Path, dump: Path, answers: Answers, levels: list[str]) -> list[str]:
-    inputs = dict.fromkeys(answers.kernels(), dump)
-    return [fault for level in levels for fault in answers.check(mirc, inputs, "--device", "cpu", f"-O{level}")]
-
-
-def pack(mirc: Path, dump: Path, answers: Answers, level: str, folder: Path) -> None:
-    """Keeps what `check_pack` needs on a machine with a GPU and no rustc."""
-    folder.mkdir(parents=True, exist_ok=True)
-    for kernel in answers.kernels():
-        step(mirc, dump, f"-O{level}", "--kernel", kernel, "-o", folder / f"{kernel}.ptx")
-    (folder / "answers.json").write_text(json.dumps(vars(answers)))
+    def pack(self, mirc: Path, dump: Path, level: str, folder: Path) -> None:
+        """Keeps what `check_pack` needs on a machine with a GPU and no rustc."""
+        folder.mkdir(parents=True, exist_ok=True)
+        for kernel in {launch.kernel for launch in self.launches}:
+            step(mirc, dump, f"-O{level}", "--kernel", kernel, "-o", folder / f"{kernel}.ptx")
+        (folder / "launches.json").write_text(dump.with_name("launches.json").read_text())
 
 
 def check_pack(mirc: Path, folder: Path) -> tuple[int, list[str]]:
-    answers = Answers(**json.loads((folder / "answers.json").read_text()))
-    inputs = {kernel: folder / f"{kernel}.ptx" for kernel in answers.kernels()}
-    faults = answers.check(mirc, inputs, "--device", "gpu")
-    return len(answers.names), [f"{folder.name}: {fault}" for fault in faults]
+    launches = [Launch(**fields) for fields in json.loads((folder / "launches.json").read_text())]
+    checks = (launch.check(mirc, folder / f"{launch.kernel}.ptx", "--device", "gpu") for launch in launches)
+    faults = [f"{folder.name}: {fault}" for faults in checks for fault in faults]
+    return len({program for launch in launches for program in launch.programs}), faults

@@ -15,7 +15,7 @@ def statement_end(lines: list[str], start: int) -> int | None:
 
 def smaller_versions(lines: list[str], start: int) -> Iterator[list[str]]:
     end = statement_end(lines, start)
-    if end is None or lines[start].startswith("pub fn run"):
+    if end is None or lines[start].startswith(("pub fn run", "type T")):
         return
     yield lines[:start] + lines[end:]
     if end - start > 2:
