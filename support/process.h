@@ -11,11 +11,17 @@ typedef struct {
     const char *folder;  /* where it runs; NULL for here */
     Text input;
     bool shares_errors; /* writes to our standard error instead of `ProcessResult.errors` */
+    /* It writes its output to PROCESS_RESULT_FILE. Once it has closed that with nothing said on standard error, it has
+     * succeeded, and nobody waits for it to take its memory down. */
+    bool ends_early;
 } Command;
+#define PROCESS_RESULT_FILE "/proc/self/fd/3"
 
 typedef struct {
     pid_t id;
     int output, errors;
+    bool ends_early; /* then those two are pipes */
+    int idle_writer; /* keeps the output from ending before the process has opened it */
     int start_error;
 } Process;
 

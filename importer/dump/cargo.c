@@ -130,9 +130,7 @@ static void add_sources(Input *input, const Artifact *artifact, const char *work
 Input cargo_load(const InputOptions *options, const Sysroot *sysroot, const char *manifest) {
     Command command =
         cargo_command(options, sysroot, path_join(path_resolve(path_folder(manifest)), path_name(manifest)));
-    Process cargo = process_start(&command);
-    if (options->meanwhile) options->meanwhile();
-    ProcessResult result = process_finish(cargo);
+    ProcessResult result = process_run(&command);
     diagnostic_pass_on(result.errors);
     if (result.status) fatal("Cargo could not build `%s`", manifest);
 

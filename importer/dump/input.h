@@ -13,8 +13,6 @@ typedef struct {
     bool debug_assertions, shows_warnings;
     bool keeps_metadata; /* for a dump that others will depend on */
     bool lists_sources;
-    /* Called once while rustc runs, if it does. May be NULL. */
-    void (*meanwhile)(void);
     /* Compiles a stock dump, to learn whether it needs its source. It runs in a copy of the process. */
     void (*try_compiling)(const void *context, CrateText *root);
     const void *context;

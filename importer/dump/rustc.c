@@ -18,6 +18,8 @@ Command rustc_command(const Toolchain *toolchain) {
     Command command = {0};
     STRINGS_ADD(&command.arguments, toolchain->rustc);
     STRINGS_ADD(&command.environment, "RUSTC_BOOTSTRAP=1", "RUSTC_ICE=0");
+    /* Its allocator then faults in far fewer pages. */
+    if (!environment_value("MALLOC_CONF")) vec_push(&command.environment, "MALLOC_CONF=thp:always");
     return command;
 }
 
@@ -88,7 +90,10 @@ static Process start_bodies(const RustcJob *job, bool writes_coroutines) {
     if (writes_coroutines)
         STRINGS_ADD(&more, "-Zdump-mir=coroutine_resume|coroutine_drop",
                     format("-Zdump-mir-dir=%s", coroutine_folder()));
-    return rustc_start(&job->command, &more);
+    Command command = job->command;
+    command.ends_early = job->is_awaited;
+    if (command.ends_early) STRINGS_ADD(&more, "-o", PROCESS_RESULT_FILE);
+    return rustc_start(&command, &more);
 }
 
 /* Each of these costs a run of rustc, which few crates need. */
@@ -118,7 +123,6 @@ ProcessResult rustc_print_crate(const RustcJob *job, CrateText *crate) {
 
     for (size_t i = 0; i < SECTION_COUNT; i++)
         *crate_section(crate, i) = (Section){text_of(""), format("<%s of %s>", section_names[i], crate->name), 1};
-    if (job->meanwhile) job->meanwhile();
     ProcessResult outcome = process_finish(bodies);
     crate->bodies.text = outcome.output;
     crate->declarations.text = finish(declarations, &outcome);

@@ -15,10 +15,10 @@ Section *crate_section(CrateText *crate, size_t number);
 typedef struct {
     Command command; /* with all that the runs on this crate have in common */
     bool has_spans;
-    bool is_large; /* so the first runs also fetch the supplements that they can, needed or not; has no spans */
+    bool is_awaited; /* by the user, on every compilation: see `Command.ends_early` */
+    bool is_large;   /* so the first runs also fetch the supplements that they can, needed or not; has no spans */
     Strings for_declarations; /* more arguments for that run */
     Strings for_metadata;     /* if there are any, a third run takes them */
-    void (*meanwhile)(void);  /* may be NULL */
 } RustcJob;
 
 /* rustc, with its unstable options allowed. */

@@ -150,9 +150,8 @@ Input source_load(const InputOptions *options, const Sysroot *sysroot, Text root
 
     const char *folder = path_folder(options->path);
     diagnostic_set_source_folder(folder);
-    RustcJob job = {.command = command_on(&common, folder, path_name(options->path)),
-                    .has_spans = true,
-                    .meanwhile = options->meanwhile};
+    RustcJob job = {
+        .command = command_on(&common, folder, path_name(options->path)), .has_spans = true, .is_awaited = true};
     STRINGS_ADD(&job.command.arguments, "-Awarnings");
     if (options->lists_sources)
         vec_push(&job.for_declarations, format("--emit=dep-info=%s", file_scratch_path("sources")));
