@@ -1,5 +1,6 @@
 #include "importer/passes/validate.h"
 #include "importer/model/walk.h"
+#include "importer/passes/intrinsic_types.h"
 #include "importer/passes/typing.h"
 #include "importer/resolve/callee.h"
 #include "importer/resolve/layout.h"
@@ -109,6 +110,7 @@ static void check_call(const Terminator *call) {
         expect_kind(call->at, "what is called", pointer->kind == TYPE_FN_PTR, "a function", pointer);
         check_signature(call, pointer);
     } else if (!instance_has_body(callee)) {
+        if (callee->kind == INSTANCE_INTRINSIC) check_intrinsic_types(call->at, callee);
         check_signature(call, type_signature(type_of_item(TYPE_FN_DEF, callee->item, callee->args)));
     }
 }
