@@ -43,23 +43,36 @@ static void check_cache(void *context) {
     exam->finding = format("%s, %s", folder, is_ready ? "ready" : "to be filled by the next compilation");
 }
 
+static const char *remedy_for_toolkit(void) {
+    return format("%s\nhelp: or run `pip install --target \"${XDG_DATA_HOME:-$HOME/.local/share}/mirc/cuda\" "
+                  "'nvidia-cuda-nvcc==13.0.*' 'nvidia-nvvm==13.0.*'`",
+                  toolkit_remedy);
+}
+
 static void check_ptxas(void *context) {
     const char *path = toolkit_find_program("ptxas");
-    if (!path) fatal("not found\nhelp: %s", toolkit_remedy);
+    if (!path) fatal("not found\nhelp: %s", remedy_for_toolkit());
     Command command = {0};
     STRINGS_ADD(&command.arguments, path, "--version");
     ProcessResult result = process_run(&command);
     const char *release = text_find(result.output, "release ");
-    if (result.status || !release) fatal("`%s --version` failed\nhelp: %s", path, toolkit_remedy);
+    if (result.status || !release) fatal("`%s --version` failed\nhelp: %s", path, remedy_for_toolkit());
     ((Examination *)context)->finding = format("%.*s at %s", (int)strcspn(release, ",\n"), release, path);
 }
 
 static void check_libdevice(void *context) {
-    if (!(((Examination *)context)->finding = toolkit_find_libdevice())) fatal("not found\nhelp: %s", toolkit_remedy);
+    if (!(((Examination *)context)->finding = toolkit_find_libdevice()))
+        fatal("not found\nhelp: %s", remedy_for_toolkit());
 }
 
+static void open_gpu(void *unused __attribute__((unused))) { run_uses_gpu(&(RunOptions){.device = "gpu"}); }
+
 static void check_driver(void *context) {
-    run_uses_gpu(&(RunOptions){.device = "gpu"});
+    const char *fault = diagnostic_attempt(open_gpu, NULL);
+    if (fault)
+        fatal("%s\nhelp: with an NVIDIA GPU, run `sudo apt install nvidia-driver`, or on Ubuntu `sudo ubuntu-drivers "
+              "install`",
+              fault);
     ((Examination *)context)->finding = format("an sm_%u GPU", run_gpu_architecture());
 }
 

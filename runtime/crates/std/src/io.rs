@@ -1,11 +1,22 @@
-//! Output, through the GPU's `printf`.
+//! Reading and writing memory, and output through the GPU's `printf`.
 use core::fmt::{self, Write as _};
 use core::mem::MaybeUninit;
 use core::panic::Location;
 
+mod error;
+mod stream;
+
+pub use error::{Error, ErrorKind, Result};
+pub use stream::{Cursor, Read, Write};
+
+pub mod prelude {
+    //! The traits.
+    pub use super::{Read, Write};
+}
+
 crate::absent! {
-    "the GPU has no streams; use print! or core::fmt::Write":
-    BufRead BufReader BufWriter Cursor Error ErrorKind Read Result Seek Write prelude stderr stdin stdout
+    "the GPU has no streams; use print!, or read and write memory":
+    BufRead BufReader BufWriter Seek stderr stdin stdout
 }
 
 unsafe extern "C" {
