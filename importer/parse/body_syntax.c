@@ -1,5 +1,6 @@
 /* The frame of a body: its header, locals, blocks, statements and terminators. */
 #include "importer/parse/body_syntax.h"
+#include "importer/model/walk.h"
 #include "importer/parse/outline.h"
 #include "importer/parse/printed_type.h"
 #include <stdlib.h>
@@ -375,6 +376,30 @@ static void parse_trivial_constant(Parser *parser) {
     vec_push(&parser->body->blocks, block);
 }
 
+static void keep_user_position(Location *at, Location *latest) {
+    if (at->file && starts_with(at->file, "/rustc/")) *at = *latest;
+    if (at->file) *latest = *at;
+}
+
+/* What a library's macro writes has a span in that macro. The user's last position before it, which is mostly that of
+ * the macro's arguments, says more. */
+static void move_macro_positions(BodySyntax *body) {
+    Location *inherited = NEW_ARRAY(Location, body->blocks.count), latest = {0};
+    keep_user_position(&body->at, &latest);
+    for (BlockId id = 0; id < body->blocks.count; id++) {
+        BlockSyntax *block = body->blocks.items[id];
+        if (!block) continue;
+        if (inherited[id].file) latest = inherited[id];
+        vec_each (statement, &block->statements) keep_user_position(&statement->at, &latest);
+        Terminator *terminator = &block->terminator.form;
+        keep_user_position(&terminator->at, &latest);
+        for (uint32_t edge = 0; edge < successor_count(terminator); edge++) {
+            BlockId next = successor_at(terminator, edge);
+            if (next < body->blocks.count) inherited[next] = latest;
+        }
+    }
+}
+
 BodySyntax *parse_body(Cursor cursor, bool has_positions) {
     Parser parser = {cursor, .has_positions = has_positions};
     parser.body = parse_header(&parser.cursor);
@@ -386,6 +411,7 @@ BodySyntax *parse_body(Cursor cursor, bool has_positions) {
         expect(&parser.cursor, "{");
         parse_contents(&parser);
     }
+    if (has_positions) move_macro_positions(parser.body);
     if (has_positions && !parser.body->at.file) parser.body->at = position_in_text(cursor.section, parser.body->start);
     return parser.body;
 }
