@@ -17,7 +17,8 @@ Section *crate_section(CrateText *crate, size_t number) {
 Command rustc_command(const Toolchain *toolchain) {
     Command command = {0};
     STRINGS_ADD(&command.arguments, toolchain->rustc);
-    STRINGS_ADD(&command.environment, "RUSTC_BOOTSTRAP=1", "RUSTC_ICE=0");
+    /* Make keeps its job server from a command that it does not know for one of its own, and rustc would warn. */
+    STRINGS_ADD(&command.environment, "RUSTC_BOOTSTRAP=1", "RUSTC_ICE=0", "MAKEFLAGS", "MFLAGS");
     /* Its allocator then faults in far fewer pages. */
     if (!environment_value("MALLOC_CONF")) vec_push(&command.environment, "MALLOC_CONF=thp:always");
     return command;
