@@ -144,6 +144,7 @@ Input cargo_load(const InputOptions *options, const Sysroot *sysroot, const char
         if (options->keeps_metadata) crate->metadata = metadata_encode(file_read(artifact.metadata));
         if (options->lists_sources) add_sources(&input, &artifact, workspace);
     }
+    if (cargo_crate_request_renames(&input.dump)) return cargo_load(options, sysroot, manifest);
     if (workspace) STRINGS_ADD(&input.sources, path_join(workspace, "Cargo.lock"), path_join(workspace, "Cargo.toml"));
     input.root = only_root(&input.dump, manifest);
     return input;

@@ -78,3 +78,36 @@ void cargo_crate_store(CrateText *crate, const Strings *externs, const char *met
     /* Without an index, the compilation makes one itself, and reports what is wrong in its own place. */
     diagnostic_attempt(write_index, &(Indexing){metadata_path, sysroot});
 }
+
+static const char *rename_marker(const char *out_folder, const char *name) {
+    return format("%s/%s.renamed", out_folder, name);
+}
+
+bool cargo_crate_wants_renaming(const char *out_folder, const char *name) {
+    return file_exists(rename_marker(out_folder, name));
+}
+
+static bool has_root_module(const CrateText *crate, const char *name) {
+    const char *needle = format("mod %s {", name);
+    Text source = crate->declarations.text;
+    for (const char *at = source.start; (at = text_find(text_from(source, at), needle)); at++) {
+        const char *line_end = memrchr(source.start, '\n', (size_t)(at - source.start));
+        if (!line_end || line_end[1] != ' ') return true;
+    }
+    return false;
+}
+
+bool cargo_crate_request_renames(const Dump *dump) {
+    bool is_any = false;
+    vec_each (crate, &dump->crates) {
+        vec_each (dependency, &(*crate)->text.dependencies) {
+            const char *name = dependency->crate->name, *folder = path_folder(dependency->crate->bodies.file);
+            if (!has_root_module(&(*crate)->text, name) || cargo_crate_wants_renaming(path_folder(folder), name))
+                continue;
+            file_write(rename_marker(path_folder(folder), name), text_of(""));
+            file_remove(format("%s/%s.rmeta", path_folder(folder), path_stem(folder)));
+            is_any = true;
+        }
+    }
+    return is_any;
+}

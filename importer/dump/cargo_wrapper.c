@@ -72,9 +72,12 @@ static bool has_namesake(const char *package) {
 }
 
 /* MIR tells crates apart by name alone, so each of two versions of a package gets its version into its name. */
-static const char *unique_name(const char *name) {
+static const char *unique_name(const Request *request) {
+    const char *name = request->crate_name;
     const char *package = environment_value("CARGO_PKG_NAME"), *version = environment_value("CARGO_PKG_VERSION");
-    if (!package || !version || !(sysroot_has_name(name) || has_namesake(package))) return name;
+    if (!package || !version) return name;
+    if (!sysroot_has_name(name) && !has_namesake(package) && !cargo_crate_wants_renaming(request->out_folder, name))
+        return name;
     return source_crate_name(format("%s_%s.rs", name, version));
 }
 
@@ -97,9 +100,8 @@ static void extend_dep_info(const char *path, bool takes_cfgs) {
 }
 
 static int dump_crate(const Request *request, const Sysroot *sysroot, Command command) {
-    CrateText crate = {.name = unique_name(request->crate_name),
-                       .edition = request->edition,
-                       .debug_assertions = request->debug_assertions};
+    CrateText crate = {
+        .name = unique_name(request), .edition = request->edition, .debug_assertions = request->debug_assertions};
     const char *stem = format("%s%s", request->crate_name, request->suffix);
     const char *metadata = format("%s/lib%s.rmeta", request->out_folder, stem);
     const char *dep_info = format("%s/%s.d", request->out_folder, stem);

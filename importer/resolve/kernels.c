@@ -210,7 +210,8 @@ void find_kernels(const ImportOptions *options, Program *program) {
         fatal_at(item_location(functions.items[0]),
                  "every kernel here is generic\nhelp: choose its arguments, as in `--kernel '%s::<f32>'`",
                  functions.items[0]->name);
+    const CrateText *root = vec_last(&loaded_crates)->text;
     fatal("there is no kernel in `%s`\nhelp: mark a function with `#[kernel]` or `extern \"ptx-kernel\"`, or name one "
           "with `--kernel`",
-          vec_last(&loaded_crates)->text->bodies.file);
+          root->is_stock ? root->bodies.file : root->name);
 }

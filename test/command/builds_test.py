@@ -73,6 +73,17 @@ class Cargo(CommandTest):
         self.write("top/src/lib.rs", "fn f() -> u8 { () }")
         self.assertIn("--> top/src/lib.rs:1:16", self.error("top"))
 
+    def test_a_module_may_be_named_like_a_dependency(self):
+        self.write("Cargo.toml", manifest("top", '[dependencies]\ndep = { path = "dep" }'))
+        self.write("dep/Cargo.toml", manifest("dep"))
+        self.write(
+            "dep/src/lib.rs", "pub fn f() -> u64 { 1 }\n#[macro_export]\nmacro_rules! g { () => { $crate::f() } }"
+        )
+        module = "mod dep { pub fn f() -> u64 { 20 } }"
+        self.write("src/lib.rs", storing("dep::f() + ::dep::f() + 100 * ::dep::g!()", module))
+        self.assertEqual(self.stored("."), 121)
+        self.assertNotIn("Checking", self.mirc(".", "--list").stderr)
+
     def test_the_manuals_build_script(self):
         self.write("Cargo.toml", manifest("host"))
         self.write("build.rs", recipe("rust"))
