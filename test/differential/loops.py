@@ -96,7 +96,7 @@ class Kernel:
             *[f"sum = sum / 2 as T + {self.value()};"] * 4,
             *[f"out[{self.index('out')}] = ({self.value()}).min(99 as T);"] * 4,
             f"out[{self.index('out')}] += x[{self.index('x')}];",
-            f"if let Some(slot) = out.get_mut({self.index('out')}) {{ *slot = {self.load()}; }}",
+            f"let item = {self.load()}; let at = {self.index('out')}; out.get_mut(at).map(|slot| *slot = item);",
             f"local[{slot}] += x[{self.index('x')}];",
             f"(sum, local[0]) = (local[0], {self.load()});",
             f"k += {self.pick(1, 2)};",
