@@ -1,4 +1,5 @@
 /* Removes what nothing reads, and temporaries that are only moved on. */
+#include "importer/passes/simplify/sink.h"
 #include "importer/passes/simplify/steps.h"
 #include "support/scratch.h"
 
@@ -14,23 +15,6 @@ static bool is_dead(const Statement *statement, const Usage *usage) {
     return type_is_zero_sized(place->type);
 }
 
-/* Whether `maker` can write straight to where the statement after it moves the result. */
-static bool can_forward(const Statement *maker, const Statement *mover, const Usage *usage) {
-    const Usage *temporary = &usage[maker->place.local];
-    if (maker->kind != STATEMENT_ASSIGN || maker->place.projection_count || !is_use(mover)) return false;
-    if (!is_bare_local(mover->value.operands) || mover->value.operands->place.local != maker->place.local) return false;
-    if (temporary->reads != 1 || temporary->addresses || mover->place.projection_count) return false;
-    if (maker->place.type != mover->place.type || assigns_undefined(maker)) return false;
-    /* What is held in memory is not built on top of what it is built from. */
-    for (uint32_t i = 0; type_is_in_memory(maker->place.type) && i < maker->value.operand_count; i++) {
-        const Operand *source = &maker->value.operands[i];
-        if (source->kind == OPERAND_CONSTANT) continue;
-        if (source->place.local == mover->place.local) return false;
-        if (mir_is_indirect(&source->place) && usage[mover->place.local].addresses) return false;
-    }
-    return true;
-}
-
 /* Going backwards, a statement is met after those that read its result, loops aside. */
 void remove_dead_statements(Body *body, Usage *usage) {
     for (BlockId id = body->blocks.count; id--;) {
@@ -39,16 +23,12 @@ void remove_dead_statements(Body *body, Usage *usage) {
         uint32_t first_kept = block->statements.count;
         for (uint32_t i = block->statements.count; i--;) {
             Statement *statement = &statements[i];
-            if (is_dead(statement, usage)) {
+            if (is_dead(statement, usage))
                 uncount_statement(usage, statement);
-            } else if (first_kept < block->statements.count && can_forward(statement, &statements[first_kept], usage)) {
-                usage[statement->place.local].reads--;
-                usage[statement->place.local].writes--;
-                statement->place = statements[first_kept].place;
+            else if (!sink_into_reader(statement, &statements[first_kept], block->statements.count - first_kept,
+                                       usage) &&
+                     --first_kept != i)
                 statements[first_kept] = *statement;
-            } else if (--first_kept != i) {
-                statements[first_kept] = *statement;
-            }
         }
         if (!first_kept) continue;
         block->statements.items += first_kept;
