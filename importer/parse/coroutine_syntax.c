@@ -162,13 +162,20 @@ static uint32_t first_unused_local(Text body) {
     return (uint32_t)highest + 1;
 }
 
+/* Without the allocations that follow, whose bytes are printed as text. */
+static Text function_only(Text text) {
+    const char *brace = text_find(text, "\n}");
+    return brace ? text_between(text.start, brace + strlen("\n}")) : text;
+}
+
 static void write_typed_body(const Dumps *dumps, CoroutineSyntax *syntax) {
     const Section *resume = &dumps->resume;
-    Text header = enclosed(resume, resume->text, "\nfn ", "\n"), body = text_from(resume->text, end_of(header));
+    Text header = enclosed(resume, resume->text, "\nfn ", "\n"),
+         body = function_only(text_from(resume->text, end_of(header)));
     Text *types = NEW_ARRAY(Text, syntax->saved_count);
     syntax->first_saved = first_unused_local(body);
     Buffer plain = {0}, whole = {0};
-    replace_saved_places(&dumps->drop, syntax, dumps->drop.text, types, &(Buffer){0});
+    replace_saved_places(&dumps->drop, syntax, function_only(dumps->drop.text), types, &(Buffer){0});
     replace_saved_places(resume, syntax, body, types, &plain);
     buffer_printf(&whole, "fn %.*s", TEXT_ARG(header));
     for (uint32_t i = 0; i < syntax->saved_count; i++) {
