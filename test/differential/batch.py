@@ -4,6 +4,7 @@ import json
 import os
 import re
 import subprocess
+from array import array
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -47,6 +48,7 @@ class Launch:
     kernel: str
     arguments: list[str]
     buffers: dict[str, list] | None  # as they must be afterwards; None if the launch must panic
+    holds_f32: bool = False  # two shortest spellings can mean one value
 
     def check(self, mirc: Path, compiled: Path, *options: str) -> list[str]:
         """Returns a line for each program that differs."""
@@ -58,6 +60,8 @@ class Launch:
         printed, faults = dict(re.findall(r"^(\w+) = (.*)$", step(*command), re.M)), []
         for name, wanted in self.buffers.items():
             got, share = json.loads(printed[name]), len(wanted) // len(self.programs)
+            if self.holds_f32:
+                got, wanted = array("f", got), array("f", wanted)
             for index, program in enumerate(self.programs):
                 wrong = [at for at in range(share) if got[index * share + at] != wanted[index * share + at]]
                 faults += [f"{program}: `{name}` is wrong at {wrong[:LANES]}"] if wrong else []

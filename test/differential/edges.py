@@ -39,8 +39,9 @@ def edge_batch(programs: dict[str, str], folder: Path) -> Batch:
     answers = run_natively(f"{native}fn main() {{ std::panic::set_hook(Box::new(|_| ()));\n{calls}}}", folder)
     for index, (name, (cases, panicking, out)) in enumerate(zip(programs, answers, strict=True)):
         common = [f"--block={LANES}", *inputs[index], f"out=zeros:{len(out)}", f"cases={','.join(map(str, cases))}"]
+        holds_f32 = programs[name].startswith("type T = f32")
         fitting = sum(1 << lane for lane in range(LANES) if lane not in panicking)
-        batch.launches.append(Launch([name], f"k{index}", [*common, f"lanes={fitting}"], {"out": out}))
+        batch.launches.append(Launch([name], f"k{index}", [*common, f"lanes={fitting}"], {"out": out}, holds_f32))
         for lane in panicking[:PANICS_TRIED]:
             batch.launches.append(Launch([name], f"k{index}", [*common, f"lanes={1 << lane}"], None))
     return batch
