@@ -33,7 +33,8 @@ typedef enum {
     /* These stand only in generic code, so none leaves `resolve`. */
     TYPE_PARAMETER,   /* value: its position */
     TYPE_PROJECTION,  /* item: a trait's associated type, args: the trait's, then its own */
-    TYPE_UNEVALUATED, /* a const argument in the declaration of `item`; value: a number for it */
+    TYPE_UNEVALUATED, /* a const argument in the declaration of `item`; value: a number for it; args: any that it needs
+                       */
     TYPE_UNKNOWN,     /* stands in for a type that does not matter */
 } TypeKind;
 

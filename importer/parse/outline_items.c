@@ -157,6 +157,7 @@ static bool looking_at_item(Cursor cursor) {
                                           "impl", "mod", "use",    "type", "extern"};
     skip_attributes(&cursor);
     if (!is_word_start(peek(&cursor))) return false;
+    if (looking_at(&cursor, "use |")) return false;
     for (size_t i = 0; i < COUNT_OF(certain); i++)
         if (looking_at(&cursor, certain[i])) return true;
     if (take(&cursor, "macro_rules")) return peek(&cursor) == '!';

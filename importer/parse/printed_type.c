@@ -76,7 +76,7 @@ static const char *printed_type_end(const Cursor *cursor, const char **last_brac
             break;
         }
         default:
-            if (*at == '>' && at > cursor->at && at[-1] == '-') break;
+            if (*at == '>' && at > cursor->at && (at[-1] == '-' || at[-1] == '=')) break;
             if (!depth--) return at;
         }
     }

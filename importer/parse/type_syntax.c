@@ -431,6 +431,13 @@ Syntax *parse_generic_argument(Cursor *cursor) {
     if (!cursor->is_printed && peek(cursor) == '{') return parse_source_constant(cursor, false);
     Syntax *argument = take_literal(cursor);
     if (argument) return argument;
+    Cursor method = *cursor;
+    if (!cursor->is_printed && take_word(&method).length && take(&method, "(..)") && take(&method, ":")) {
+        /* A bound on what a method returns decides no impl. */
+        parse_bounds(&method);
+        *cursor = method;
+        return new_syntax(SYNTAX_LIFETIME, cursor->at);
+    }
     argument = parse_type(cursor);
     if (argument->kind != SYNTAX_PATH || argument->segments.count != 1) return argument;
     if (take(cursor, "=")) {

@@ -237,7 +237,7 @@ static const Type *resolve_anew(Scope *scope, Syntax *syntax) {
     case SYNTAX_TUPLE: return type_tuple(resolve_all(scope, &syntax->parts));
     case SYNTAX_SLICE: return type_slice(resolve_type(scope, parts[0]));
     case SYNTAX_NEVER: return type_simple(TYPE_NEVER);
-    case SYNTAX_EXPRESSION: return type_simple(TYPE_UNKNOWN);
+    case SYNTAX_EXPRESSION: return printed_unevaluated(scope, syntax);
     case SYNTAX_FN_PTR: return resolve_function_pointer(scope, syntax);
     case SYNTAX_DYN: return resolve_dyn(scope, syntax);
     case SYNTAX_PATTERN: return resolve_pattern(scope, syntax);

@@ -13,7 +13,7 @@ typedef enum {
 typedef struct Scope {
     ScopeKind kind;
     const Item *item;
-    TypeList args; /* IN_MIR, for the generic parameters of `item` */
+    TypeList args; /* for the generic parameters of `item`: IN_MIR, or to evaluate a const argument */
     const Section *section;
     Location at;         /* of the statement being read */
     uint32_t id;         /* for `Syntax.meaning_scope` */
@@ -59,6 +59,11 @@ ItemUse printed_path(Scope *scope, Syntax *path, Namespace space);
 const Item *printed_trait(Scope *scope, Syntax *path);
 const Type *printed_path_type(Scope *scope, Syntax *path);
 const Type *printed_impl_trait(Scope *scope, const Syntax *type);
+
+/* unevaluated.c */
+const Type *printed_unevaluated(Scope *scope, const Syntax *constant);
+/* The value of a constant, as a generic argument. */
+const Type *constant_argument(ItemUse use);
 
 /* closure_type.c */
 const Type *printed_closure(Scope *scope, Syntax *syntax);

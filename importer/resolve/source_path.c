@@ -1,5 +1,4 @@
 /* Paths in declarations: generic parameters, `Self`, aliases, associated types and const arguments. */
-#include "importer/resolve/evaluate.h"
 #include "importer/resolve/impls.h"
 #include "importer/resolve/scope.h"
 #include "importer/resolve/substitute.h"
@@ -117,13 +116,24 @@ const Type *source_path_type(Scope *scope, Syntax *path) {
     return item_type(scope, taken == path->segments.count ? item : NULL, &vec_last(&path->segments), path);
 }
 
+static bool mentions_parameter(const Item *item, const Syntax *constant) {
+    Cursor cursor = {constant->text.start, &item->crate->text->declarations, false, 0};
+    for (; generics_of(item)->count && peek(&cursor) && cursor.at < constant->text.start + constant->text.length;
+         skip_token(&cursor)) {
+        Text word = take_word(&(Cursor){cursor.at, cursor.section, false, 0});
+        if (text_is(word, "Self") || parameter_named(item, word)) return true;
+    }
+    return false;
+}
+
 const Type *source_constant(Scope *scope, Syntax *syntax) {
     const Type *parameter =
         syntax_is_name(syntax) ? parameter_named(scope->item, syntax->segments.items[0].name) : NULL;
     if (parameter) return parameter;
     if (!syntax->meaning) {
-        syntax->meaning =
-            type_intern((Type){TYPE_UNEVALUATED, .item = scope->item, .value = unevaluated_arguments.count});
+        TypeList args = mentions_parameter(scope->item, syntax) ? identity_arguments(scope->item) : (TypeList){0};
+        syntax->meaning = type_intern(
+            (Type){TYPE_UNEVALUATED, .item = scope->item, .args = args, .value = unevaluated_arguments.count});
         vec_push(&unevaluated_arguments, syntax);
     }
     return syntax->meaning;
@@ -168,10 +178,10 @@ static ItemUse declared_constant(Scope *scope, Syntax *path) {
     Syntax owner = *path;
     owner.meaning = NULL;
     owner.segments.count--;
-    const Type *self = concretize(resolve_type(scope, path->self ? path->self : &owner), (TypeList){0});
+    const Type *self = concretize(resolve_type(scope, path->self ? path->self : &owner), scope->args);
     if (path->trait) {
         ItemUse trait = resolve_bound(scope, path->trait, self);
-        return (ItemUse){member_named(trait.item, name, false), concretize_all(trait.args, (TypeList){0})};
+        return (ItemUse){member_named(trait.item, name, false), concretize_all(trait.args, scope->args)};
     }
     ItemUse inherent = select_inherent(self, name);
     return inherent.item ? inherent : trait_constant(self, name);
@@ -191,14 +201,7 @@ ItemUse source_constant_path(Scope *scope, Syntax *path) {
 const Type *evaluate_argument(const Type *unevaluated) {
     Syntax *syntax = unevaluated_arguments.items[unevaluated->value];
     Scope scope = source_scope(unevaluated->item);
-    ItemUse use = syntax->kind == SYNTAX_PATH ? source_constant_path(&scope, syntax)
-                                              : (ItemUse){anonymous_constant(&scope, syntax), {0}};
-    const Constant *value =
-        evaluate_constant(instance_intern((Instance){INSTANCE_ITEM, use.item, use.args, .slot = 0}));
-    if (value->kind != CONSTANT_SCALAR || value->type->kind > TYPE_UINT)
-        scope_error(
-            &scope, syntax,
-            "a const argument of type `%s` is not supported in a declaration\nhelp: use an integer, `bool` or `char`",
-            type_name(value->type));
-    return type_const(value->type, value->bits);
+    scope.args = unevaluated->args;
+    if (syntax->kind == SYNTAX_PATH) return constant_argument(source_constant_path(&scope, syntax));
+    return constant_argument((ItemUse){anonymous_constant(&scope, syntax), unevaluated->args});
 }

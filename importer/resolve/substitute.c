@@ -7,7 +7,6 @@ enum { SHORT_LIST = 8 };
 static const Type *replace(const Type *type, TypeList args, bool normalizes) {
     if (!type->is_generic || type->kind == TYPE_UNKNOWN) return type;
     if (type->kind == TYPE_PARAMETER) return type->value < args.count ? args.items[type->value] : type;
-    if (type->kind == TYPE_UNEVALUATED) return normalizes ? evaluate_argument(type) : type;
     const Type *short_list[SHORT_LIST];
     const Type **parts = type->args.count > SHORT_LIST ? NEW_ARRAY(const Type *, type->args.count) : short_list;
     bool is_generic = false;
@@ -18,7 +17,8 @@ static const Type *replace(const Type *type, TypeList args, bool normalizes) {
     Type key = *type;
     key.args.items = parts;
     if (type->kind == TYPE_PROJECTION && normalizes && !is_generic) return associated_type(type->item, key.args);
-    return type_intern(key);
+    return type->kind == TYPE_UNEVALUATED && normalizes && !is_generic ? evaluate_argument(type_intern(key))
+                                                                       : type_intern(key);
 }
 
 static TypeList replace_all(TypeList types, TypeList args, bool normalizes) {

@@ -107,6 +107,7 @@ static void put_path(Buffer *out, const Item *item, TypeList args, const char *e
     buffer_puts(out, item->kind == ITEM_CLOSURE           ? "{{closure}}"
                      : item_kind_is_anonymous(item->kind) ? "{{constant}}"
                                                           : item->name);
+    if (item_has(item, IS_SYNTHETIC)) buffer_puts(out, "::{{call_once}}");
     put_arguments(out, item, args, extra);
 }
 

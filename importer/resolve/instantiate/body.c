@@ -97,6 +97,10 @@ static Body *translate(Translation start, Body *(*work)(Translation *t)) {
 static BodySyntax *syntax_of(const Item *item, Phase phase) {
     static Map parsed;
     const ItemRecord *record = item_record(item);
+    if (item->is_foreign)
+        fatal("`%s` is declared in an `extern` block, but no crate defines it\nhelp: define it in Rust, with "
+              "`#[unsafe(no_mangle)]`",
+              item->name);
     if (record->flags & IS_UNJOINED || !record->body)
         fatal_at(record->body ? item_location(item) : (Location){0},
                  "%s `%s`\nhelp: make the dump again with `mirc FILE.rs -o FILE.mir`, so that its declarations and "

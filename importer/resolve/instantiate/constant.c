@@ -142,7 +142,10 @@ static Operand build_compound(Translation *t, ValueSyntax *value, const Type *ty
 }
 
 static Operand named_constant(Translation *t, ValueSyntax *value, const Type *expected) {
-    if (value->kind == VALUE_NAMED && syntax_is_name(value->path) && translated_crate(t)->text->is_stock) {
+    if (value->kind == VALUE_NAMED && syntax_is_name(value->path) &&
+        (translated_crate(t)->text->is_stock ||
+         (t->scope.item->kind == ITEM_ANONYMOUS_CONST &&
+          !lookup_inside(crate_root(translated_crate(t)), value->path->text, VALUE_NAMES)))) {
         const Generics *generics = generics_of(t->scope.item);
         for (uint32_t i = 0; i < generics->count && i < t->scope.args.count; i++) {
             const ParameterSyntax *parameter = generics_parameter(generics, i);
