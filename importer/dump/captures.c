@@ -84,11 +84,23 @@ static bool add_borrowed_operands(Aggregate *aggregate, uint32_t wanted, const L
     return false;
 }
 
+/* Stable MIR numbers the variant that MIR names. A closure reaches only into an enum that has just one. */
+static bool same_operand(Text printed, Text stable) {
+    for (const char *number; (number = text_find(stable, "variant#0)"));) {
+        const char *close =
+            text_skip(&printed, text_to_string(text_between(stable.start, number))) ? text_find(printed, ")") : NULL;
+        if (!close) return false;
+        printed = text_from(printed, close);
+        stable = text_from(stable, number + strlen("variant#0"));
+    }
+    return text_equal(printed, stable);
+}
+
 static bool agrees(const Aggregate *printed, const Aggregate *whole) {
     if (!text_equal(printed->destination, whole->destination) || printed->operands.count > whole->operands.count)
         return false;
     for (uint32_t i = 0; i < printed->operands.count; i++)
-        if (!text_equal(printed->operands.items[i], whole->operands.items[i])) return false;
+        if (!same_operand(printed->operands.items[i], whole->operands.items[i])) return false;
     return true;
 }
 
