@@ -22,10 +22,13 @@ _Noreturn void cursor_expected(const Cursor *cursor, const char *what);
 void cursor_descend(Cursor *cursor);
 static inline void cursor_ascend(Cursor *cursor) { cursor->depth--; }
 
+/* Inlined, a literal token is compared without a call. */
+#define TOKEN_TEST static inline __attribute__((always_inline)) bool
+
 static inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
 static inline bool is_word_start(char c) { return ((c | 32) >= 'a' && (c | 32) <= 'z') || c == '_' || (c & 0x80); }
 static inline bool is_word_part(char c) { return is_word_start(c) || is_digit(c); }
-static inline bool starts_with(const char *at, const char *prefix) {
+TOKEN_TEST starts_with(const char *at, const char *prefix) {
     return *at == *prefix && !strncmp(at, prefix, strlen(prefix));
 }
 const char *line_end(const char *at);
@@ -40,14 +43,14 @@ static inline char peek(Cursor *cursor) {
 /* Whether the next character is one of these, or the text has ended. */
 static inline bool stops_at(Cursor *cursor, const char *stops) { return strchr(stops, peek(cursor)) != NULL; }
 
-static inline bool looking_at(Cursor *cursor, const char *token) {
+TOKEN_TEST looking_at(Cursor *cursor, const char *token) {
     peek(cursor);
     size_t length = strlen(token);
     return starts_with(cursor->at, token) && !(is_word_part(token[length - 1]) && is_word_part(cursor->at[length]));
 }
 
 /* A token that ends in a letter matches only at the end of a word. Moves the cursor only if it matches. */
-static inline bool take(Cursor *cursor, const char *token) {
+TOKEN_TEST take(Cursor *cursor, const char *token) {
     const char *before = cursor->at;
     bool found = looking_at(cursor, token);
     cursor->at = found ? cursor->at + strlen(token) : before;
