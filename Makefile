@@ -58,8 +58,8 @@ test-programs: $(UNIT_TESTS) $(BUILD)/test/fixture_runner $(BUILD)/mirc
 test: test-programs
 	@$(MAKE) --no-print-directory -j1 unit-tests fixtures command-tests
 
-unit-tests: $(UNIT_TESTS)
-	@failed=0; for test in $^; do $$test || failed=1; done; exit $$failed
+unit-tests: $(UNIT_TESTS) $(BUILD)/mirc
+	@failed=0; for test in $(UNIT_TESTS); do MIRC=$(BUILD)/mirc $$test || failed=1; done; exit $$failed
 
 fixtures: $(BUILD)/test/fixture_runner $(BUILD)/mirc
 	@$^ check '$(FILTER)'

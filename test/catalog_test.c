@@ -57,7 +57,8 @@ TEST(every_row_compiles_and_assembles) {
         const char *source = file_scratch_path("rows.rs");
         file_write(source, buffer_text(&rust));
         Command command = {0};
-        STRINGS_ADD(&command.arguments, "build/mirc", source, "--arch", architectures[i], "--verify", "-o", "-");
+        STRINGS_ADD(&command.arguments, environment_value("MIRC") ? environment_value("MIRC") : "build/mirc", source,
+                    "--arch", architectures[i], "--verify", "-o", "-");
         ProcessResult result = process_run(&command);
         if (result.status) fail_msg("%s: %s", architectures[i], result.errors.start);
         vec_each (entry, &entries) assert_non_null(text_find(result.output, *entry));
