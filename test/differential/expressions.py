@@ -179,6 +179,10 @@ class Expressions:
     def leaf(self, shape: Shape) -> str:
         places = self.places()
         matching = [place for place in places if place.shape == shape]
+        borrowable = [place for place in matching if not place.is_packed]
+        if len(borrowable) > 1 and self.chance(0.04):  # one pointer into either the stack or a static
+            first, second = (self.settled(place).text for place in self.random.sample(borrowable, 2))
+            return f"(*if {self.scalar_variable()} & 1 == 0 {{ &{first} }} else {{ &{second} }})"
         if matching and self.chance(0.85):
             return self.settled(self.random.choice(matching)).read()
         numbers = [place for place in places if place.shape.kind == "int"]

@@ -272,3 +272,51 @@ pub fn retarget<P, T>(pointer: &mut *mut P, target: *mut P, value: T) -> T {
     *pointer = target;
     value
 }
+
+pub fn recurse<T: Copy>(depth: usize, mut value: T, other: &mut T) -> T {
+    if depth == 0 {
+        return value;
+    }
+    *other = recurse(depth - 1, *other, &mut value);
+    value
+}
+
+pub union Overlay<A: Copy, B: Copy> {
+    first: A,
+    second: B,
+}
+
+impl<A: Copy, B: Copy> Overlay<A, B> {
+    pub fn pass(first: A, second: B) -> A {
+        let mut overlay = Overlay { second };
+        overlay.first = first;
+        unsafe { [overlay].map(|moved| moved.first)[0] }
+    }
+}
+
+pub enum Either<L, R> {
+    Neither,
+    Left(L),
+    Right(R),
+    Both(R, L),
+}
+
+impl<L, R> Either<L, R> {
+    pub fn choose(which: usize, left: L, right: R) -> Self {
+        match which {
+            0 => Self::Neither,
+            1 => Self::Left(left),
+            2 => Self::Right(right),
+            _ => Self::Both(right, left),
+        }
+    }
+
+    #[inline(never)]
+    pub fn left_or(self, other: L) -> L {
+        if let Self::Left(left) | Self::Both(_, left) = self { left } else { other }
+    }
+}
+
+pub fn both<A, B>(first: Option<A>, second: Result<B, u8>) -> Result<(A, B), u32> {
+    Ok((first.ok_or(1u8)?, second?))
+}

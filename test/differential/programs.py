@@ -36,7 +36,7 @@ class Program(Statements):
         self.procedures.append(Function(name, (first, *(place.shape for place in places)), result))
 
     def add_entry(self) -> None:
-        self.budget = 10
+        self.budget = self.random.choice([2, 4, 6, 10])
         lines = [self.bind(shape, f"{shape}::input(lane, {self.random.getrandbits(24)})") for shape in self.scalars]
         lines += [self.bind(shape, self.construct(shape, 0)) for shape in self.shapes[-2:]]
         while self.budget > 0:
@@ -49,9 +49,9 @@ def random_program(seed: int) -> str:
     program = Program(seed)
     for _ in range(program.random.randint(1, 4)):
         program.add_shape()
-    if program.chance(0.5):
+    if program.chance(0.35):
         program.add_pure_function()
-    if program.chance(0.6):
+    if program.chance(0.4):
         program.add_procedure()
     program.add_entry()
     return "\n".join(program.items)

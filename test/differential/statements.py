@@ -37,14 +37,17 @@ class Statements(Expressions):
     def statement(self) -> Lines:
         self.budget -= 1
         kinds: list[tuple[float, Callable[[], Lines | None]]] = [(5, self.let), (8, self.assign), (1, self.leave)]
+        kinds += [(1, self.destructure), (1, self.exchange)]
         if self.budget > 0:
             kinds += [(2, self.branch), (2, self.match), (1.5, self.counted_loop), (0.7, self.through_pointer)]
+            kinds += [(1.2, self.aliases), (1, self.match_in_place), (0.6, self.labelled_block)]
         if not self.is_const:
             kinds += [(4, self.observe), (1.5, self.call), (0.7, self.slice_method), (0.6, self.projected_call)]
             kinds += [(3 * self.may_panic, self.risk), (8 * self.is_async, self.pause)]
         if not self.is_const and self.budget > 0:
             kinds += [(1, self.range_loop), (1.5, self.slice_loop), (1.2, self.closure), (1.2, self.destructors)]
             kinds += [(0.4, self.trait_object), (0.25, self.future), (0.1, self.heap)]
+            kinds += [(0.5, self.iterator_chain), (0.6, self.generic_code)]
         while True:
             lines = self.random.choices([kind for _, kind in kinds], [weight for weight, _ in kinds])[0]()
             if lines:
@@ -188,6 +191,101 @@ class Statements(Expressions):
             ]
         )
         return [self.bind(place.shape, f"unsafe {{ {copy} let old = {pointer}.read_unaligned(); {write}; old }}")]
+
+    def aliases(self) -> Lines | None:
+        """Inside the block two variables are reached only through pointers, which may be equal."""
+        whole = [variable for variable in self.variables if variable.is_mutable and variable.text.isalnum()]
+        if not whole:
+            return None
+        first, name, outer = self.random.choice(whole), self.fresh("p"), self.variables
+        start = (
+            f"unsafe {{ let mut {name}_other = {self.expression(first.shape, 1)}; "
+            f"let {name}_same = {self.expression(BOOL, 1)}; let {name} = &raw mut {first.text}; "
+            f"let mut {name}b = if {name}_same {{ {name} }} else {{ &raw mut {name}_other }};"
+        )
+        pointees = [Place(f"(*{pointer})", first.shape) for pointer in (name, f"{name}b")]
+        self.variables = [variable for variable in outer if variable != first]
+        body = [*self.block(pointees * 3), f"{name}b = {name};", *self.block(pointees * 3, 1)]
+        self.variables = outer
+        return [start, *body, "}"]
+
+    def match_in_place(self) -> Lines | None:
+        """Changes an enum's fields where they lie."""
+        whole = [variable for variable in self.variables if variable.is_mutable and variable.text.isalnum()]
+        enums = [variable for variable in whole if variable.shape.kind in ("enum", "option", "result")]
+        if not enums:
+            return None
+        subject, outer = self.random.choice(enums), self.variables
+        self.variables = [variable for variable in outer if variable != subject]
+        lines = [f"match &mut {subject.text} {{"]
+        for pattern, bound in self.patterns(subject.shape):
+            fields = [Place(f"(*{field.text})", field.shape) for field in bound]
+            lines += [f"{pattern} => {{", *self.block(fields * 3, 2), "}"]
+        self.variables = outer
+        return [*lines, "}"]
+
+    def labelled_block(self) -> Lines:
+        shape, label = self.shape(), self.fresh("'b")
+        early = f"if {self.expression(BOOL)} {{ break {label} {self.expression(shape, 1)}; }}"
+        body = self.block(most=2, tail=shape)
+        return [self.bind(shape, f"{label}: {{ {early}").removesuffix(";"), *body, "};"]
+
+    def destructure(self) -> Lines | None:
+        first, second = self.target(), self.target()
+        if not first or not second:
+            return None
+        return [f"({first.text}, {second.text}) = ({self.expression(first.shape, 1)}, {self.leaf(second.shape)});"]
+
+    def exchange(self) -> Lines | None:
+        place = self.borrowable()
+        if not place:
+            return None
+        action = self.random.choice(
+            [
+                f"core::mem::swap(&mut {place.text}, &mut other); other",
+                f"core::mem::replace(&mut {place.text}, other)",
+                f"let old = {place.text}; *(if flag {{ &mut {place.text} }} else {{ &mut other }}) = new; "
+                "if flag { old } else { other }",
+            ]
+        )
+        values = f"{self.expression(place.shape, 1)}, {self.expression(place.shape, 1)}, {self.expression(BOOL, 1)}"
+        return [self.bind(place.shape, f"{{ let (mut other, new, flag) = ({values}); {action} }}")]
+
+    def lambda_of(self, parameter: Shape, result: Shape, pattern: str = "") -> str:
+        outer, name = self.variables, self.fresh("e")
+        self.variables = [*outer, *[Place(name, parameter, False)] * 4]
+        body = self.expression(result, 1)
+        self.variables = outer
+        return f"|{pattern}{name}| {body}"
+
+    def iterator_chain(self) -> Lines:
+        name, shape, lines = self.some_slice()
+        chain = f"{name}.iter().copied()"
+        for _ in range(self.random.randint(0, 2)):
+            if self.chance(0.4):
+                source, shape = shape, self.shape()
+                chain += f".map({self.lambda_of(source, shape)})"
+                continue
+            test, count = self.lambda_of(shape, BOOL, "&"), self.small_count(4)
+            adapters = [f"filter({test})", f"take_while({test})", f"skip_while({test})", f"skip({count})", "peekable()"]
+            adapters += [f"chain([{self.expression(shape, 1)}])", "flat_map(|item| [item; 2])", "fuse()"]
+            chain += "." + self.random.choice([*adapters, f"step_by({count} + 1)"])
+        key = self.lambda_of(shape, self.integer_shape(), "&")
+        ends = ["last()", "count()", f"nth({self.small_count(4)})", f"position({self.lambda_of(shape, BOOL)})"]
+        return [*lines, f"{chain}.{self.random.choice([*ends, f'max_by_key({key})'])}.note(log);"]
+
+    def generic_code(self) -> Lines:
+        shape, other = self.shape(), self.shape()
+        first, second, third = (self.expression(part, 1) for part in (shape, shape, other))
+        value = self.random.choice(
+            [
+                f"recurse({self.small_count(4)}, {first}, &mut {{ {second} }})",
+                f"Overlay::<_, {other}>::pass({first}, {third})",
+                f"Either::choose({self.small_count(4)}, {first}, {third}).left_or({second})",
+                f"both({self.expression(BOOL, 1)}.then_some({first}), Ok({third})).map_or({second}, |pair| pair.0)",
+            ]
+        )
+        return [self.bind(shape, value)]
 
     def call(self) -> Lines | None:
         if not self.procedures:
