@@ -7,8 +7,6 @@
 
 /* In statements and blocks. Code that takes a closure seldom has a second caller, and gains the most. */
 enum { SMALL = 48, HINTED = 120, TAKES_CLOSURE = 400, INSISTED = 1000 };
-/* A result larger than this many bytes is never copied on its way to a local. */
-enum { LARGE_RESULT = 64 };
 
 typedef struct {
     bool *is_only_read; /* for each local up to the last parameter */

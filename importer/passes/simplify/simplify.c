@@ -28,7 +28,9 @@ void simplify_instance(Instance *instance) {
     ScratchMark mark = scratch_mark();
     inline_calls(body);
     for (unsigned round = 1; run_round(body) && round < MOST_ROUNDS;) round++;
-    remove_dead_locals(body, clean_up(body));
+    Usage *usage = clean_up(body);
+    remove_dead_locals(body, usage);
+    build_result_in_place(body, usage[0]);
     offer_for_inlining(instance);
     scratch_release(mark);
 }

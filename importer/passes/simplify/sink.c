@@ -36,14 +36,6 @@ static Operand *operand_rooted_at(Statement *statement, LocalId local) {
     return NULL;
 }
 
-/* Whether it makes a struct whose bytes are all one operand's, as `ManuallyDrop` is made. */
-static bool only_wraps(const Statement *statement, const Operand *operand) {
-    const Type *type = statement->place.type;
-    return statement->value.kind == RVALUE_AGGREGATE && type->kind == TYPE_ADT && type->item->kind == ITEM_STRUCT &&
-           layout_of(type)->size == layout_of(operand->place.type)->size && statement->value.operand_count == 1 &&
-           !item_repr(type->item).is_simd;
-}
-
 static bool take_over(Statement *reader, Operand *operand, const Statement *maker) {
     const Operand *source = maker->value.operands;
     if (is_use(maker) && source->kind != OPERAND_CONSTANT && source->place.type == maker->place.type) {
@@ -51,7 +43,7 @@ static bool take_over(Statement *reader, Operand *operand, const Statement *make
         return true;
     }
     if (operand->place.projection_count) return false;
-    if (only_wraps(reader, operand))
+    if (only_wraps(reader))
         reader->place = mir_field(reader->place, 0, maker->place.type);
     else if (!is_use(reader) || reader->place.type != maker->place.type)
         return false;

@@ -4,6 +4,9 @@
 #include "importer/model/instance.h"
 #include "importer/passes/simplify/usage.h"
 
+/* A result larger than this many bytes is spared the copies on its way to the caller's local. */
+enum { LARGE_RESULT = 64 };
+
 void inline_calls(Body *body);
 /* Lets later bodies inline this finished one, if it is fit. */
 void offer_for_inlining(const Instance *instance);
@@ -23,4 +26,7 @@ bool propagate_values(Body *body, Usage *usage);
 
 /* Sends a jump past a switch whose outcome is known there. Copies only statements, so never a barrier. */
 bool thread_jumps(Body *body, const Usage *usage);
+
+/* After `remove_dead_locals`, which leaves no undefined value in memory. `result` is how local 0 is used. */
+void build_result_in_place(Body *body, Usage result);
 #endif

@@ -48,6 +48,15 @@ Usage *count_usage(Body *body) {
     return usage;
 }
 
+bool only_wraps(const Statement *statement) {
+    const Rvalue *value = &statement->value;
+    if (statement->kind != STATEMENT_ASSIGN || value->kind != RVALUE_AGGREGATE || value->operand_count != 1)
+        return false;
+    const Type *type = statement->place.type;
+    return type->kind == TYPE_ADT && type->item->kind == ITEM_STRUCT && !item_repr(type->item).is_simd &&
+           layout_of(type)->size == layout_of(operand_type(value->operands))->size;
+}
+
 Operand blank_operand(const Type *type) {
     static Map blanks;
     Constant *blank = map_get(&blanks, type, 0);

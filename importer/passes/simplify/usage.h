@@ -31,6 +31,9 @@ static inline bool assigns_undefined(const Statement *statement) {
     return is_use(statement) && source->kind == OPERAND_CONSTANT && source->constant->kind == CONSTANT_UNDEFINED;
 }
 
+/* Whether it makes a struct whose bytes are all its one operand's, as a `ManuallyDrop` is made. */
+bool only_wraps(const Statement *statement);
+
 /* The constant that has no bits to speak of: the one value of a zero-sized type, or else an undefined one. */
 Operand blank_operand(const Type *type);
 #endif
