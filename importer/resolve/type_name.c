@@ -4,6 +4,8 @@
 #include "importer/resolve/scope.h"
 #include "importer/resolve/substitute.h"
 #include "importer/resolve/traits.h"
+#include "support/utf8.h"
+#include <string.h>
 
 /* A type's name can be exponentially longer than the code that makes it. */
 enum { NAME_LIMIT = 1 << 20 };
@@ -139,13 +141,26 @@ static void put_dyn(Buffer *out, const Type *type) {
         buffer_printf(out, "%s%s", next ? " + " : "", item_path(type->args.items[next]->item));
 }
 
+/* As `{:?}` does, but for the characters above U+00A0 that Unicode's tables call unprintable. */
+static void put_character(Buffer *out, uint32_t code) {
+    static const char escaped[] = "\t\n\r'\\", letters[] = "tnr'\\0";
+    const char *found = code < 0x80 ? strchr(escaped, (int)code) : NULL;
+    buffer_puts(out, "'");
+    if (found)
+        buffer_printf(out, "\\%c", letters[found - escaped]);
+    else if (code < ' ' || (code > '~' && code <= 0xa0))
+        buffer_printf(out, "\\u{%x}", code);
+    else
+        utf8_add(out, code);
+    buffer_puts(out, "'");
+}
+
 static void put_constant(Buffer *out, const Type *constant) {
     const Type *type = constant->args.items[0];
     if (type->kind == TYPE_BOOL) {
         buffer_puts(out, constant->value ? "true" : "false");
     } else if (type->kind == TYPE_CHAR) {
-        buffer_printf(out, constant->value >= ' ' && constant->value <= '~' ? "'%c'" : "'\\u{%x}'",
-                      (unsigned)constant->value);
+        put_character(out, (uint32_t)constant->value);
     } else if (type_is_integer(type)) {
         bool is_signed = type->kind == TYPE_INT;
         buffer_add_integer(out, is_signed ? (uint128)bits_sign_extend(constant->value, type->bits) : constant->value,
