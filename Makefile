@@ -86,7 +86,7 @@ sanitize:
 
 VERSION = $(shell sed -n 's/.*MIRC_VERSION "\(.*\)"/\1/p' support/version.h)
 DIST = mirc-$(VERSION)-$(shell uname -m)-linux
-ROOT = $(DESTDIR)$(PREFIX)
+ROOT = $(DESTDIR)$(patsubst ~/%,$(HOME)/%,$(PREFIX))
 COMPLETIONS := bash:bash-completion/completions/mirc zsh:zsh/site-functions/_mirc fish:fish/vendor_completions.d/mirc.fish
 
 install: $(BUILD)/mirc

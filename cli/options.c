@@ -178,8 +178,8 @@ static const char *default_output(const Parse *parse, bool is_chosen) {
 }
 
 static void refuse_overwriting(const char *output, const char *input) {
-    const char *target = output && file_is_plain(output) ? path_resolve(output) : NULL, *source = path_resolve(input);
-    if (target && source && !strcmp(target, source)) fatal_usage("the output `%s` would replace the input", output);
+    if (output && file_is_plain(output) && file_is_same(output, input))
+        fatal_usage("the output `%s` would replace the input", output);
 }
 
 static void choose_output(Parse *parse) {

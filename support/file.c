@@ -149,6 +149,12 @@ bool file_is_plain(const char *path) {
     return !stat(path, &status) && S_ISREG(status.st_mode);
 }
 
+bool file_is_same(const char *path, const char *other) {
+    struct stat first, second;
+    return !stat(path, &first) && !stat(other, &second) && first.st_ino == second.st_ino &&
+           first.st_dev == second.st_dev;
+}
+
 bool folder_exists(const char *path) {
     struct stat status;
     return !stat(path, &status) && S_ISDIR(status.st_mode);

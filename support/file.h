@@ -21,6 +21,8 @@ bool file_try_write_descriptor(int descriptor, Text contents);
 
 bool file_exists(const char *path);
 bool file_is_plain(const char *path);
+/* Both exist, and are one file. */
+bool file_is_same(const char *path, const char *other);
 bool folder_exists(const char *path);
 /* Changes when the file's size or date does. Zero if there is no such file. */
 uint64_t file_stamp(const char *path);

@@ -7,7 +7,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 static const char version_prefix[] = "rustc 1.";
 
@@ -25,12 +24,6 @@ static const char *find_rustc(void) {
     if (found || name) return found ? path_absolute(found) : name;
     found = format("%s/bin/rustc", home_folder("CARGO_HOME", ".cargo"));
     return file_exists(found) ? found : NULL;
-}
-
-static bool is_rustup_proxy(const char *program) {
-    struct stat rustc, rustup;
-    return !stat(program, &rustc) && !stat(format("%s/rustup", path_folder(program)), &rustup) &&
-           rustc.st_ino == rustup.st_ino && rustc.st_dev == rustup.st_dev;
 }
 
 static uint64_t hash_contents(uint64_t hash, const char *path) {
@@ -101,14 +94,17 @@ static bool recall(const char *memo, const char *program, const char **version, 
 }
 
 static Toolchain *toolchain_of_program(const char *program) {
-    bool is_proxy = is_rustup_proxy(program);
+    bool is_proxy = file_is_same(program, format("%s/rustup", path_folder(program)));
     uint64_t key = text_hash(text_of(program));
     const char *memo = format("%s/programs/%016" PRIx64, cache_folder(), is_proxy ? hash_rustup_choice(key) : key);
     const char *version = NULL, *sysroot = NULL;
     if (!recall(memo, program, &version, &sysroot)) {
         version = ask(program, "-V");
         sysroot = ask(program, "--print=sysroot");
-        if (folder_create(path_folder(memo))) file_try_write(memo, text_of(memo_text(program, version, sysroot)));
+        /* Any other program, such as a version manager's shim, may choose anew each time. */
+        bool is_steady = is_proxy || file_is_same(program, format("%s/bin/rustc", sysroot));
+        if (is_steady && folder_create(path_folder(memo)))
+            file_try_write(memo, text_of(memo_text(program, version, sysroot)));
     }
     Toolchain *toolchain = new_toolchain(version);
     toolchain->sysroot = sysroot;

@@ -69,6 +69,16 @@ class Outputs(CommandTest):
         message = self.error("k.rs", env={"RUSTC": newer, "MIRC_CACHE": self.folder / "cache"})
         self.assertRegex(message, r"(?s)compiling `core`.*rustc 1.200.0 is untested")
 
+    def test_a_shim_is_asked_each_time_and_rustup_only_when_its_choice_may_change(self):
+        shim = self.write_script("bin/rustc", 'case $1 in -V) echo rustc "$RELEASE";; *) echo /none;; esac')
+        for release in ("1.91.7", "1.92.7"):
+            self.assertIn(release, self.mirc("doctor", status=1, env={"RUSTC": shim, "RELEASE": release}).stdout)
+        os.link(shim, self.folder / "bin/rustup")
+        env = {"RUSTC": shim, "RUSTUP_TOOLCHAIN": "", "MIRC_CACHE": self.folder / "cache"}
+        for release, choice, seen in [("1.91.7", "a", "1.91.7"), ("1.92.7", "a", "1.91.7"), ("1.92.7", "b", "1.92.7")]:
+            self.write("rust-toolchain.toml", choice)
+            self.assertIn(seen, self.mirc("doctor", status=1, env={**env, "RELEASE": release}).stdout)
+
     def test_a_failing_ptxas(self):
         self.write_script("cuda/bin/ptxas", "echo out of order >&2; exit 3")
         self.assertIn(
