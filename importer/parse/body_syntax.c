@@ -20,19 +20,35 @@ static const char *intern_file(Text name) {
     return map_get(&files, NULL, hash);
 }
 
-/* Reads `scope N at FILE:LINE:COLUMN: LINE:COLUMN` in the comment that ends the line. */
-static bool read_span_comment(const char *at, Location *location) {
-    Text rest = text_between(at, line_end(at));
-    const char *scope = text_find(rest, "scope "), *file = scope ? text_find(rest, " at ") : NULL;
-    const char *end = file ? span_end(file, rest.start[rest.length]) : NULL;
-    if (!end) return file && starts_with(file, " at no-location");
+/* Reads `FILE:LINE:COLUMN: LINE:COLUMN`, which ends the line. */
+static bool read_span(const char *file, Location *location) {
+    const char *end = span_end(file, *line_end(file));
+    if (!end) return false;
     const char *colon = end - 1;
     for (int colons = 0; colons < 4; colons += *colon == ':') colon--;
     char *column;
-    location->file = intern_file(text_between(file + strlen(" at "), colon));
+    location->file = intern_file(text_between(file, colon));
     location->line = (uint32_t)strtoul(colon + 1, &column, 10);
     location->column = (uint32_t)strtoul(column + 1, NULL, 10);
     return true;
+}
+
+/* Reads `scope N at SPAN` in the comment that ends the line. */
+static bool read_span_comment(const char *at, Location *location) {
+    Text rest = text_between(at, line_end(at));
+    const char *scope = text_find(rest, "scope "), *file = scope ? text_find(rest, " at ") : NULL;
+    return file && (read_span(file + strlen(" at "), location) || starts_with(file, " at no-location"));
+}
+
+/* A call's span is its whole expression, but `Location::caller` is the method's name, whose span is in the notes. */
+static void move_to_callee(const char *at, Location *location) {
+    for (int line = 0; line < 2 && *(at = line_end(at)); line++) at++;
+    at += strspn(at, " ");
+    Location callee;
+    if (starts_with(at, "// + span: ") && read_span(at + strlen("// + span: "), &callee) &&
+        callee.file == location->file &&
+        (callee.line > location->line || (callee.line == location->line && callee.column > location->column)))
+        *location = callee;
 }
 
 /* The lines of a text are found once, since bodies are parsed in no particular order. */
@@ -309,6 +325,8 @@ static BlockSyntax *parse_block(Parser *parser) {
     form->target = is_last ? NO_BLOCK : parse_successors(cursor, form, form->kind == TERMINATOR_CALL);
     if (form->target == NO_BLOCK && !may_diverge && !is_last) cursor_expected(cursor, "the block to go on to");
     form->at = end_statement(parser, terminator->start);
+    if (form->at.file && form->kind == TERMINATOR_CALL && terminator->operand->kind == VALUE_ZERO_SIZED)
+        move_to_callee(cursor->at, &form->at);
     expect(cursor, "}");
     return block;
 }
