@@ -44,6 +44,7 @@ typedef enum {
 
 typedef struct {
     ConstantKind kind;
+    bool is_uninitialized; /* so storing it may be left out */
     const Type *type;
     uint128 bits;
     Allocation *memory;

@@ -1,4 +1,5 @@
 #include "importer/resolve/evaluate.h"
+#include "importer/resolve/instantiate.h"
 #include "importer/resolve/interpret/budget.h"
 #include "importer/resolve/interpret/machine.h"
 #include "importer/resolve/layout.h"
@@ -47,9 +48,24 @@ static const Evaluated *evaluate_once(Instance *constant) {
     return result;
 }
 
+/* Evaluation keeps no record of which bytes were written, so this knows only `const { MaybeUninit::uninit() }`. */
+static bool is_uninitialized(Instance *constant, const Type *type) {
+    if (!type_is_lang(type, "maybe_uninit")) return false;
+    const Body *body = instance_body(constant, FOR_COMPILE_TIME);
+    const Terminator *call = &body->blocks.items[0].terminator;
+    if (body->blocks.count != 2 || body->blocks.items[1].statements.count || call->kind != TERMINATOR_CALL)
+        return false;
+    const Item *callee = call->callee ? call->callee->item : NULL;
+    return callee && callee->crate == type->item->crate && strcmp(callee->name, "uninit") == 0 &&
+           call->place.local == 0 && !call->place.projection_count &&
+           body->blocks.items[1].terminator.kind == TERMINATOR_RETURN;
+}
+
 const Constant *evaluate_constant(Instance *constant) {
     const Evaluated *result = evaluate_once(constant);
-    return constant_read(result->type, result->memory, 0);
+    Constant value = *constant_read(result->type, result->memory, 0);
+    value.is_uninitialized = is_uninitialized(constant, result->type);
+    return arena_copy(&value, sizeof value);
 }
 
 void static_evaluate(Allocation *allocation) {

@@ -12,6 +12,9 @@ static bool is_dead(const Statement *statement, const Usage *usage) {
     if (!usage[place->local].reads && !usage[place->local].addresses && !mir_is_indirect(place)) return true;
     if (is_use(statement) && !place->projection_count && is_bare_local(source) && source->place.local == place->local)
         return true;
+    bool stores_operand =
+        is_use(statement) || (statement->kind == STATEMENT_ASSIGN && statement->value.kind == RVALUE_REPEAT);
+    if (stores_operand && source->kind == OPERAND_CONSTANT && source->constant->is_uninitialized) return true;
     return type_is_zero_sized(place->type);
 }
 
