@@ -36,17 +36,28 @@ static Operand *operand_rooted_at(Statement *statement, LocalId local) {
     return NULL;
 }
 
+/* Where the reader puts all of an operand of this type. `type` is NULL if it does anything else. */
+static MirPlace destination_of(const Statement *reader, const Type *type) {
+    if (is_use(reader) && reader->place.type == type) return reader->place;
+    TypeList fields = only_wraps(reader) ? type_fields(reader->place.type, 0) : (TypeList){0};
+    for (uint32_t i = 0; i < fields.count; i++)
+        if (fields.items[i] == type) return mir_field(reader->place, i, type);
+    return (MirPlace){0};
+}
+
 static bool take_over(Statement *reader, Operand *operand, const Statement *maker) {
     const Operand *source = maker->value.operands;
-    if (is_use(maker) && source->kind != OPERAND_CONSTANT && source->place.type == maker->place.type) {
+    const MirPlace *made = &maker->place;
+    if (is_use(maker) && !made->projection_count && source->kind != OPERAND_CONSTANT &&
+        source->place.type == made->type) {
         *operand = mir_copy(mir_extend(source->place, operand->place, 0));
         return true;
     }
-    if (operand->place.projection_count) return false;
-    if (only_wraps(reader))
-        reader->place = mir_field(reader->place, 0, maker->place.type);
-    else if (!is_use(reader) || reader->place.type != maker->place.type)
+    if (operand->place.projection_count || layout_of(made->type)->size != layout_of(operand->place.type)->size)
         return false;
+    MirPlace destination = destination_of(reader, operand->place.type);
+    if (!destination.type) return false;
+    reader->place = mir_extend(destination, *made, 0);
     reader->value = maker->value;
     return true;
 }
@@ -63,6 +74,7 @@ static bool sink_memory(const Statement *maker, Statement *following, uint32_t c
 }
 
 static bool sink_register(const Statement *maker, Statement *next) {
+    if (maker->place.projection_count) return false;
     if (!is_use(next) || next->place.projection_count || next->place.type != maker->place.type) return false;
     if (!is_bare_local(next->value.operands) || next->value.operands->place.local != maker->place.local) return false;
     next->value = maker->value;
@@ -71,7 +83,9 @@ static bool sink_register(const Statement *maker, Statement *next) {
 }
 
 bool sink_into_reader(const Statement *maker, Statement *following, uint32_t count, Usage *usage) {
-    if (!count || maker->kind != STATEMENT_ASSIGN || maker->place.projection_count) return false;
+    if (!count || maker->kind != STATEMENT_ASSIGN) return false;
+    for (uint32_t i = 0; i < maker->place.projection_count; i++)
+        if (maker->place.projections[i].kind != PROJECT_FIELD) return false;
     Usage *temporary = &usage[maker->place.local];
     if (temporary->reads != 1 || temporary->addresses || assigns_undefined(maker)) return false;
     if (type_is_in_memory(maker->place.type) ? !sink_memory(maker, following, count, usage)

@@ -53,7 +53,7 @@ bool only_wraps(const Statement *statement) {
     if (statement->kind != STATEMENT_ASSIGN || value->kind != RVALUE_AGGREGATE || value->operand_count != 1)
         return false;
     const Type *type = statement->place.type;
-    return type->kind == TYPE_ADT && type->item->kind == ITEM_STRUCT && !item_repr(type->item).is_simd &&
+    return type->kind == TYPE_ADT && type->item->kind != ITEM_ENUM && !item_repr(type->item).is_simd &&
            layout_of(type)->size == layout_of(operand_type(value->operands))->size;
 }
 

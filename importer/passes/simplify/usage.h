@@ -31,7 +31,7 @@ static inline bool assigns_undefined(const Statement *statement) {
     return is_use(statement) && source->kind == OPERAND_CONSTANT && source->constant->kind == CONSTANT_UNDEFINED;
 }
 
-/* Whether it makes a struct whose bytes are all its one operand's, as a `ManuallyDrop` is made. */
+/* Whether it makes a struct or union, such as `ManuallyDrop`, whose bytes are all its one operand's. */
 bool only_wraps(const Statement *statement);
 
 /* The constant that has no bits to speak of: the one value of a zero-sized type, or else an undefined one. */
