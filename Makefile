@@ -67,7 +67,7 @@ fixtures: $(BUILD)/test/fixture_runner $(BUILD)/mirc
 smoketest: $(BUILD)/test/fixture_runner $(BUILD)/mirc
 	@$^ assemble '$(FILTER)'
 
-include test/differential/rules.mk test/fuzz/rules.mk
+include test/differential/rules.mk test/fuzz/rules.mk bench/compile/rules.mk
 
 command-tests: dist
 	@$(BUILD)/mirc - --emit mir < /dev/null > /dev/null # fills the cache
