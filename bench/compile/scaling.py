@@ -30,7 +30,15 @@ def functions(count: int) -> Iterator[str]:
     return call_tree(count, lambda i: f"x.rotate_left({i % 31 + 1}).wrapping_add({i})")
 
 
-def blocks(count: int) -> Iterator[str]:
+def branches(count: int) -> Iterator[str]:
+    yield "pub fn kernel(y: u32, out: &mut u32) {\n    let mut x = y;"
+    for i in range(count):
+        yield f"    if x % 7 == {i % 7} {{\n        x = x.wrapping_mul(y) ^ {i};\n        *out = x;\n    }}"
+    yield "}"
+
+
+def checks(count: int) -> Iterator[str]:
+    """All on the same two lengths, which is the worst case for LLVM."""
     yield "pub fn kernel(x: &[u32], out: &mut [u32]) {\n    let mut sum = 0u32;"
     for i in range(count):
         yield f"    if x[{i}] > sum {{\n        sum = sum.wrapping_mul(3) ^ {i};\n        out[0] = sum;\n    }}"
@@ -51,7 +59,7 @@ def impls(count: int) -> Iterator[str]:
     yield from call_tree(count, lambda i: f"Tag::<{i}>::step(x)")
 
 
-DIMENSIONS: dict[Generator, int] = {kernels: 100, functions: 2000, blocks: 300, types: 1000, impls: 1000}
+DIMENSIONS: dict[Generator, int] = {kernels: 100, functions: 2000, branches: 300, checks: 300, types: 1000, impls: 1000}
 
 
 def scale(generator: Generator, args: argparse.Namespace, out: Path) -> None:
