@@ -11,7 +11,7 @@ Location item_location(const Item *item) {
     const CrateText *text = item->crate->text;
     const ItemRecord *record = item_record(item);
     if (text->is_sysroot) return (Location){0};
-    if (record->body) return parse_body(body_cursor(item->crate, record->body - 1), true)->at;
+    if (record->body) return crate_body(item->crate, record->body - 1)->at;
     if (!text->declarations.text.length || record->flags & IS_UNDECLARED) return (Location){0};
     return section_location(&text->declarations, declaration_cursor(item->crate, record->start).at);
 }

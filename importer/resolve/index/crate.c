@@ -1,5 +1,4 @@
 #include "importer/resolve/index/crate.h"
-#include "importer/parse/body_syntax.h"
 #include "importer/resolve/index/inline_constant.h"
 #include "importer/resolve/index/join.h"
 
@@ -230,6 +229,13 @@ const char *declaration_end(const Item *item) {
         if (next == '{' && item->kind == ITEM_FUNCTION && !stops_at(&cursor, ",>")) break;
     }
     return cursor.at;
+}
+
+BodySyntax *crate_body(const Crate *crate, uint32_t offset) {
+    static Map parsed;
+    BodySyntax *body = map_get(&parsed, crate, offset);
+    if (!body) map_put(&parsed, crate, offset, body = parse_body(body_cursor(crate, offset), !crate->text->is_sysroot));
+    return body;
 }
 
 Cursor body_cursor(const Crate *crate, uint32_t offset) {

@@ -2,6 +2,7 @@
  * A library's index is mapped from the cache, and only what is looked up is ever touched. */
 #ifndef MIRC_CRATE_H
 #define MIRC_CRATE_H
+#include "importer/parse/body_syntax.h"
 #include "importer/parse/outline.h"
 #include "importer/resolve/index/table.h"
 
@@ -61,4 +62,6 @@ Cursor declaration_cursor(const Crate *crate, uint32_t offset);
 /* Just past the item's body or value. */
 const char *declaration_end(const Item *item);
 Cursor body_cursor(const Crate *crate, uint32_t offset);
+/* The body there, parsed once. */
+BodySyntax *crate_body(const Crate *crate, uint32_t offset);
 #endif

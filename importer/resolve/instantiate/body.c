@@ -95,7 +95,6 @@ static Body *translate(Translation start, Body *(*work)(Translation *t)) {
 }
 
 static BodySyntax *syntax_of(const Item *item, Phase phase) {
-    static Map parsed;
     const ItemRecord *record = item_record(item);
     if (item->is_foreign)
         fatal("`%s` is declared in an `extern` block, but no crate defines it\nhelp: define it in Rust, with "
@@ -108,11 +107,7 @@ static BodySyntax *syntax_of(const Item *item, Phase phase) {
                  record->body ? "cannot tell which body in the dump is that of" : "the dump has no body for",
                  item_path(item));
     uint32_t offset = phase == FOR_COMPILE_TIME && record->const_body ? record->const_body : record->body;
-    BodySyntax *syntax = map_get(&parsed, item, offset);
-    if (!syntax)
-        map_put(&parsed, item, offset,
-                syntax = parse_body(body_cursor(item->crate, offset - 1), !item->crate->text->is_sysroot));
-    return syntax;
+    return crate_body(item->crate, offset - 1);
 }
 
 /* A closure's own type is given, and need not be read from its header. */
