@@ -186,8 +186,9 @@ LLVMValueRef build_byte_offset(LLVMBuilderRef builder, LLVMValueRef pointer, LLV
 
 LLVMValueRef build_intrinsic(LLVMBuilderRef builder, const char *name, LLVMValueRef *arguments, unsigned count) {
     LLVMModuleRef module = LLVMGetGlobalParent(LLVMGetBasicBlockParent(LLVMGetInsertBlock(builder)));
-    LLVMTypeRef overload = LLVMTypeOf(arguments[0]);
-    LLVMValueRef callee = LLVMGetIntrinsicDeclaration(module, LLVMLookupIntrinsicID(name, strlen(name)), &overload, 1);
+    LLVMTypeRef overload = count ? LLVMTypeOf(arguments[0]) : NULL;
+    LLVMValueRef callee =
+        LLVMGetIntrinsicDeclaration(module, LLVMLookupIntrinsicID(name, strlen(name)), &overload, count != 0);
     return LLVMBuildCall2(builder, LLVMGlobalGetValueType(callee), callee, arguments, count, "");
 }
 

@@ -79,7 +79,7 @@ void replace_instruction(LLVMValueRef old, LLVMValueRef fresh);
 LLVMTypeRef integer_type(LLVMBuilderRef builder, unsigned bits);
 LLVMValueRef number_like(LLVMValueRef model, int64_t number);
 LLVMValueRef build_byte_offset(LLVMBuilderRef builder, LLVMValueRef pointer, LLVMValueRef bytes);
-/* Calls an intrinsic that is overloaded on the type of its first argument. */
+/* Calls an intrinsic that is overloaded on the type of its first argument, or has none. */
 LLVMValueRef build_intrinsic(LLVMBuilderRef builder, const char *name, LLVMValueRef *arguments, unsigned count);
 /* These five do without an instruction where they can. Where `a` is NULL, the result is `b`. */
 LLVMValueRef build_truth(LLVMBuilderRef builder, bool truth);

@@ -82,6 +82,24 @@ static void shape_loops(LLVMValueRef function, Growth *growth) {
         tidy_unrolled(function);
 }
 
+static bool speed_up_loops(LLVMValueRef function, unsigned level) {
+    Growth growth = {FAST_PATH_GROWTH};
+    separate_constant_data(function);
+    split_loop_switches(function);
+    bool changed = hoist_invariant_checks(function);
+    changed |= version_loops(function, &growth);
+    return (level > 2 && unroll_counted_loops(function, &growth)) || changed;
+}
+
+/* Nothing is combined any more: LLVM would move the loads apart again, and turn checks into maxima. */
+static void remove_costs(LLVMValueRef function, bool has_closed_loops, unsigned level) {
+    if (level > 2 && is_kernel(function)) specialize_for_small_sizes(function);
+    if (has_closed_loops && speed_up_loops(function, level))
+        run(function, TIDY_BRANCHES ",adce,early-cse,loop-mssa(licm<allowspeculation>)");
+    if (merge_checks(function) || has_closed_loops) run(function, TIDY_BRANCHES ",adce");
+    if (narrow_arithmetic(function)) run(function, "dce");
+}
+
 static void optimize_function(LLVMValueRef function, unsigned level) {
     if (is_kernel(function)) mark_invariant_loads(function);
     simplify(function);
@@ -93,14 +111,7 @@ static void optimize_function(LLVMValueRef function, unsigned level) {
     attach_unroll_requests(function);
     drop_assumptions(function);
     if (is_kernel(function)) mark_invariant_loads(function);
-    if (level == 1) return;
-    /* From here on nothing is combined: LLVM would move the loads apart again, and turn checks into maxima. */
-    if (loops) split_loop_switches(function);
-    Growth growth = {FAST_PATH_GROWTH};
-    bool changed = loops && version_loops(function, &growth);
-    if (loops && level > 2) changed |= unroll_counted_loops(function, &growth);
-    if (changed) run(function, TIDY_BRANCHES ",adce,early-cse,loop-mssa(licm<allowspeculation>)");
-    if (merge_checks(function) || loops) run(function, TIDY_BRANCHES ",adce");
+    if (level > 1) remove_costs(function, loops, level);
 }
 
 void optimize_module(LLVMModuleRef module, unsigned level) {

@@ -23,6 +23,8 @@ enum { SPACE_GENERIC = 0, SPACE_GLOBAL = 1, SPACE_SHARED = 3, SPACE_CONSTANT = 4
  * reference to data that has no interior mutability. */
 #define SLICE_NOTE "mirc-slice"
 #define FROZEN_NOTE "mirc-frozen"
+/* Of a kernel parameter that is a `usize`, or a pair of a pointer and what is most likely a length. */
+#define SIZE_NOTE "mirc-size"
 
 /* On the inline PTX of a catalog row, the row's name. Unlike metadata, a call's attribute survives every pass. */
 #define ROW_ATTRIBUTE "mirc.row"

@@ -73,8 +73,17 @@ static bool never_changes(Body *body, LocalId local) {
     return !watch.may_change;
 }
 
+static bool is_usize(const Type *type) { return type->kind == TYPE_UINT && type->is_pointer_sized; }
+
+static bool holds_size(const Type *type) {
+    const Layout *layout = layout_of(type);
+    if (layout->form != FORM_PAIR || layout->scalars[0].kind != SCALAR_POINTER) return is_usize(type);
+    return layout->scalars[1].kind != SCALAR_POINTER && layout->scalars[1].size == POINTER_SIZE;
+}
+
 static Value receive_part(Lowering *l, const PtxParameter *part, unsigned index) {
     LLVMValueRef parameter = LLVMGetParam(l->frame.function, index);
+    if (holds_size(part->type)) add_note(l, index, SIZE_NOTE, "");
     if (is_passed_in_memory(part)) {
         unsigned byval = LLVMGetEnumAttributeKindForName("byval", strlen("byval"));
         LLVMAddAttributeAtIndex(l->frame.function, index + 1,

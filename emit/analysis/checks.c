@@ -42,7 +42,9 @@ static bool is_truth(LLVMValueRef value, bool truth) {
 static void split_within(Claim whole, Claims *parts, int *splits_left) {
     LLVMValueRef value = whole.value;
     LLVMOpcode opcode = --*splits_left < 0 ? 0 : LLVMGetInstructionOpcode(value);
-    if (opcode == LLVMXor && is_truth(operand(value, 1), true)) {
+    if (opcode == LLVMFreeze) {
+        split_within((Claim){operand(value, 0), whole.holds}, parts, splits_left);
+    } else if (opcode == LLVMXor && is_truth(operand(value, 1), true)) {
         split_within((Claim){operand(value, 0), !whole.holds}, parts, splits_left);
     } else if (opcode == (whole.holds ? LLVMAnd : LLVMOr)) {
         split_within((Claim){operand(value, 0), whole.holds}, parts, splits_left);

@@ -94,3 +94,8 @@ unsigned instruction_cost(LLVMValueRef instruction) {
     default: return 1;
     }
 }
+
+void forget_promises(LLVMValueRef load) {
+    static const char *const promises[] = {"range", "nonnull", "noundef", "align"};
+    for (size_t i = 0; i < COUNT_OF(promises); i++) set_metadata(load, promises[i], NULL);
+}

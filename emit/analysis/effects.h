@@ -16,10 +16,14 @@ Motion motion_of(LLVMValueRef instruction);
 bool is_convergent(LLVMValueRef instruction);
 /* Of a fixed one: whether it is an atomic access, a barrier or the like, which a failed launch leaves no trace of. */
 bool is_synchronization(LLVMValueRef instruction);
+/* Whether the module prints, so that a barrier may be there to let that happen before a panic. */
+static inline bool has_output(LLVMModuleRef module) { return LLVMGetNamedFunction(module, "vprintf") != NULL; }
 /* Of a load, a store or an atomic operation: which operand is the address. Otherwise -1. */
 int address_index(LLVMValueRef instruction);
 /* A load that is neither volatile nor atomic. */
 bool is_plain_load(LLVMValueRef instruction);
 /* Roughly how many machine instructions it stands for. */
 unsigned instruction_cost(LLVMValueRef instruction);
+/* Withdraws what a load says of its value, before it moves to where a check no longer vouches for that. */
+void forget_promises(LLVMValueRef load);
 #endif

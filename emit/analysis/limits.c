@@ -10,6 +10,27 @@ static unsigned parameter_index(LLVMValueRef parameter) {
     return index;
 }
 
+#define BOUND_NOTE "mirc.greatest"
+
+LLVMValueRef build_vouched(LLVMBuilderRef builder, LLVMValueRef value, uint32_t greatest) {
+    LLVMValueRef low = LLVMBuildTrunc(builder, value, integer_type(builder, 32), "");
+    LLVMMetadataRef bound = LLVMValueAsMetadata(number_like(low, greatest));
+    LLVMContextRef context = LLVMGetValueContext(low);
+    set_metadata(low, BOUND_NOTE, LLVMMetadataAsValue(context, LLVMMDNodeInContext2(context, &bound, 1)));
+    return LLVMBuildZExt(builder, low, LLVMTypeOf(value), "");
+}
+
+static uint64_t greatest_vouched(LLVMValueRef truncation) {
+    LLVMValueRef note = find_metadata(truncation, BOUND_NOTE), bound = NULL;
+    if (note) LLVMGetMDNodeOperands(note, &bound);
+    return bound ? LLVMConstIntGetZExtValue(bound) : UINT64_MAX;
+}
+
+bool is_size(LLVMValueRef parameter) {
+    return LLVMGetStringAttributeAtIndex(LLVMGetParamParent(parameter), parameter_index(parameter) + 1, SIZE_NOTE,
+                                         sizeof SIZE_NOTE - 1) != NULL;
+}
+
 static int64_t element_size_of(LLVMValueRef parameter) {
     if (!LLVMIsAArgument(parameter)) return 0;
     LLVMAttributeRef attribute = LLVMGetStringAttributeAtIndex(
@@ -31,6 +52,8 @@ bool find_given_slice(LLVMValueRef pointer, GivenSlice *slice) {
 }
 
 bool is_length_of(LLVMValueRef value, const GivenSlice *slice) {
+    LLVMValueRef low = LLVMIsAZExtInst(value) ? LLVMIsATruncInst(operand(value, 0)) : NULL;
+    if (low) value = operand(low, 0); /* which is no greater */
     return value == slice->parameter || pair_with_field(value, 1) == slice->parameter;
 }
 
@@ -88,6 +111,8 @@ static uint64_t greatest_within(LLVMValueRef value, int depth) {
     LLVMOpcode opcode = ++depth > DEEPEST_BOUND ? 0 : LLVMGetInstructionOpcode(value);
     if (opcode == LLVMZExt)
         greatest = greatest_within(operand(value, 0), depth);
+    else if (opcode == LLVMTrunc)
+        greatest = greatest_vouched(value);
     else if (opcode && (LLVMIsABinaryOperator(value) || calls(value, "llvm.umin.")))
         greatest = greatest_result(value, opcode, depth);
     else

@@ -6,6 +6,11 @@
 /* An upper bound on an integer of at most 64 bits, as unsigned. It relies on no promise not to overflow. */
 uint64_t greatest_value(LLVMValueRef value);
 
+/* The same 64-bit value, with a note for `greatest_value` that it is at most `greatest`. */
+LLVMValueRef build_vouched(LLVMBuilderRef builder, LLVMValueRef value, uint32_t greatest);
+/* Whether the kernel's parameter is or holds a `usize`. */
+bool is_size(LLVMValueRef parameter);
+
 /* A slice that the kernel was given, which can be read whole at any time. */
 typedef struct {
     LLVMValueRef parameter; /* that holds the length: alone, or as the second of a pair */

@@ -20,7 +20,7 @@ LoopBody loop_body(const Loop *loop) {
     return body;
 }
 
-static bool only_counts(Algebra *algebra, LLVMValueRef value) {
+bool only_counts(Algebra *algebra, LLVMValueRef value) {
     if (LLVMIsAICmpInst(value))
         return only_counts(algebra, operand(value, 0)) && only_counts(algebra, operand(value, 1));
     if (LLVMIsAZExtInst(value)) return only_counts(algebra, operand(value, 0));

@@ -11,6 +11,8 @@ typedef struct {
     bool writes;             /* memory, or may see the writes of others */
 } LoopBody;
 LoopBody loop_body(const Loop *loop);
+/* Whether the value follows from the scope's counter by sums and comparisons. */
+bool only_counts(Algebra *algebra, LLVMValueRef value);
 /* What an iteration of the scope costs once unrolled: without counting, addressing, and checks of counters. */
 unsigned loop_work(Algebra *algebra);
 

@@ -199,7 +199,12 @@ static bool prove_comparison(Proof *proof, Comparison comparison) {
                prove_comparison(proof, (Comparison){predicate, operand(comparison.left, 1), comparison.right});
     Algebra *algebra = &proof->nest->algebra;
     Polynomial left = polynomial_of(algebra, comparison.left), right = polynomial_of(algebra, comparison.right);
-    if (make_unsigned(&predicate, &left, &right) && left.bits == 64) return false;
+    if (make_unsigned(&predicate, &left, &right) && left.bits == 64) {
+        /* Instead of half the range, this adds what makes numbers near zero moderate. */
+        int64_t bias = INT64_MIN + (1LL << (MODERATE_BITS - 1));
+        return require_ordered(proof, read_wide(proof, polynomial_offset(left, bias)), predicate,
+                               read_wide(proof, polynomial_offset(right, bias)));
+    }
     if (predicate == LLVMIntNE && polynomial_is_constant(&right) && (uint64_t)right.constant < 2)
         return prove_comparison(proof, (Comparison){LLVMIntULT, comparison.right, comparison.left});
     if (predicate != LLVMIntULT && predicate != LLVMIntULE) return false;
@@ -221,9 +226,14 @@ static bool prove_claim(Proof *proof, Claim claim) {
            prove_comparison(proof, comparison);
 }
 
-static Proof start_proof(Nest *nest, const Node *at) {
+NestMark nest_mark(Nest *nest, const Node *at) {
     for (const Loop *loop = at->loop; loop != nest->algebra.scope->parent; loop = loop->parent) nest_exits(nest, loop);
-    return (Proof){nest, at, nest->pretest};
+    return (NestMark){nest->pretest, nest->extensions.count};
+}
+
+void nest_undo(Nest *nest, NestMark mark) {
+    nest->pretest = mark.pretest;
+    nest->extensions.count = mark.extension_count;
 }
 
 static bool accept_proof(const Proof *proof) {
@@ -234,15 +244,15 @@ static bool accept_proof(const Proof *proof) {
 }
 
 bool nest_prove(Nest *nest, const Node *at, Claim claim) {
-    Proof proof = start_proof(nest, at);
-    uint32_t extensions_before = nest->extensions.count;
+    NestMark mark = nest_mark(nest, at);
+    Proof proof = {nest, at, mark.pretest};
     if (prove_claim(&proof, claim) && accept_proof(&proof)) return true;
-    nest->extensions.count = extensions_before;
+    nest_undo(nest, mark);
     return false;
 }
 
 bool nest_prove_below(Nest *nest, const Node *at, Polynomial offset, Polynomial limit) {
-    Proof proof = start_proof(nest, at);
+    Proof proof = {nest, at, nest_mark(nest, at).pretest};
     return require_below(&proof, offset, LLVMIntULT, limit) && accept_proof(&proof);
 }
 

@@ -13,6 +13,14 @@ typedef struct {
 Nest *nest_of(const Flow *flow, const Loop *outermost);
 const CountedExits *nest_exits(Nest *nest, const Loop *loop);
 
+typedef struct {
+    Pretest pretest;
+    uint32_t extension_count;
+} NestMark;
+/* Undoing forgets the proofs made since the mark, which must all be for `at` or blocks that dominate it. */
+NestMark nest_mark(Nest *nest, const Node *at);
+void nest_undo(Nest *nest, NestMark mark);
+
 /* Adds to the pretest what makes the claim true whenever `at` is reached. Returns false if it finds nothing that does.
  */
 bool nest_prove(Nest *nest, const Node *at, Claim claim);

@@ -108,3 +108,13 @@ Map find_array_loops(const Flow *flow, long allowance) {
     }
     return loops;
 }
+
+bool is_short_triangle(const Flow *flow, const Loop *loop, long allowance) {
+    Map lengths = {0};
+    Survey survey = {.flow = flow, .lengths = &lengths};
+    vec_each (child, &loop->children) {
+        if ((*child)->children.count || constant_length(&survey, *child) || !need_loop(&survey, *child, 0))
+            return false;
+    }
+    return is_affordable(&survey, allowance);
+}

@@ -53,6 +53,7 @@ static LLVMBasicBlockRef copy_edge(Copier *copier, const Node *from, LLVMBasicBl
         return copier->open;
     }
     bool leaves = !loop_holds(copier->loop, to);
+    if (leaves && copier->way_out && !is_failure(target)) return copier->way_out;
     LLVMBasicBlockRef fresh = leaves ? target : block_copy(copier, to);
     if (!fresh) fresh = start_block(copier, to);
     each_phi (phi, target) {

@@ -11,6 +11,7 @@ typedef struct {
     LLVMBasicBlockRef open; /* where the next iteration goes; it has no terminator yet. NULL if none can follow */
     Map values;             /* by original and iteration */
     uint64_t iteration;
+    LLVMBasicBlockRef way_out; /* if set, a block without phis that stands for every exit but the failures */
 } Copier;
 
 /* Starts before the first iteration, at the end of the preheader. From there only `copier_bypass` leads to the loop. */

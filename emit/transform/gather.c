@@ -7,10 +7,11 @@ enum { MOST_GATHERED = 128, LONGEST_GAP = 160, DEAREST_CONDITION = 16 };
 typedef struct {
     const Flow *flow;
     const Node *anchor;
-    bool has_output; /* which a barrier may be there to order */
+    bool has_output;
     GatheredChecks found;
     Map movable;
     int patience;
+    unsigned checks_seen;
 } Search;
 
 /* Where some paths meet, and how many of its edges they take. `block` is NULL if they cannot be followed. */
@@ -37,6 +38,10 @@ static bool can_move_within(Search *search, LLVMValueRef value, int *allowance) 
 static bool can_move(Search *search, LLVMValueRef value) {
     int allowance = DEAREST_CONDITION;
     return can_move_within(search, value, &allowance);
+}
+
+bool can_compute_at(const Flow *flow, const Node *anchor, LLVMValueRef value) {
+    return can_move(&(Search){.flow = flow, .anchor = anchor}, value);
 }
 
 bool same_failure(const Failure *a, const Failure *b) {
@@ -67,6 +72,7 @@ static bool find_failure(Search *search, LLVMBasicBlockRef from, LLVMBasicBlockR
 
 static void consider(Search *search, const Node *block, Check check, const Guard *guard) {
     Gathered gathered = {.check = check, .guard = guard};
+    gathered.is_overtaking = search->checks_seen++ > search->found.count || block->loop != search->anchor->loop;
     for (const Guard *part = guard; part; part = part->outer)
         if (!can_move(search, part->claim.value)) return;
     if (!can_move(search, check.condition) || !find_failure(search, block->ref, check.failure, &gathered.failure))
@@ -125,8 +131,10 @@ static Arrival follow(Search *search, Arrival arrival, const Guard *guard) {
 }
 
 GatheredChecks gather_checks(const Flow *flow, const Node *anchor) {
-    LLVMValueRef printer = LLVMGetNamedFunction(module_of(terminator_of(anchor)), "vprintf");
-    Search search = {.flow = flow, .anchor = anchor, .has_output = printer != NULL, .patience = LONGEST_GAP};
+    Search search = {.flow = flow,
+                     .anchor = anchor,
+                     .has_output = has_output(module_of(terminator_of(anchor))),
+                     .patience = LONGEST_GAP};
     follow(&search, leave(&search, anchor, NULL), NULL);
     return search.found;
 }

@@ -23,6 +23,7 @@ typedef struct {
     Check check;
     const Guard *guard; /* NULL if it is always reached */
     Failure failure;
+    bool is_overtaking; /* it leaves a loop, or passes a check that stays behind */
 } Gathered;
 typedef VEC(Gathered) GatheredChecks;
 
@@ -30,4 +31,6 @@ typedef VEC(Gathered) GatheredChecks;
 GatheredChecks gather_checks(const Flow *flow, const Node *anchor);
 /* Whether the value is known at the end of the block already. */
 bool is_available(const Flow *flow, const Node *block, LLVMValueRef value);
+/* Whether it is, or can be computed there cheaply and without harm. */
+bool can_compute_at(const Flow *flow, const Node *anchor, LLVMValueRef value);
 #endif

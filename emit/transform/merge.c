@@ -1,5 +1,6 @@
 /* A merged check tests only the ends of each run of indices. When it fails, cold code finds which check did. */
 #include "emit/analysis/algebra.h"
+#include "emit/analysis/effects.h"
 #include "emit/analysis/limits.h"
 #include "emit/analysis/loops.h"
 #include "emit/transform/gather.h"
@@ -198,6 +199,36 @@ static LLVMBasicBlockRef build_cold_code(Merger *merger) {
     return first;
 }
 
+/* Whether the load reads the element of a given slice whose index the claim says is in range. */
+static bool is_licensed(Algebra *algebra, LLVMValueRef load, Claim claim) {
+    Comparison comparison;
+    GivenSlice slice;
+    Polynomial offset = polynomial_of(algebra, operand(load, 0));
+    LLVMValueRef base = polynomial_base(&offset);
+    if (!base || !find_given_slice(base, &slice) || !claim_as_comparison(claim, &comparison)) return false;
+    if (comparison.predicate != LLVMIntULT || !is_length_of(comparison.right, &slice)) return false;
+    polynomial_extract(&offset, base);
+    offset = polynomial_add(offset, -slice.element_size, polynomial_of(algebra, comparison.left));
+    return polynomial_is_constant(&offset) && offset.constant >= 0 &&
+           offset.constant <= slice.element_size - access_size(load);
+}
+
+/* A load of constant data may follow its check up. */
+static void bring_loads(Merger *merger, const Gathered *gathered) {
+    Algebra algebra = {.flow = merger->flow, .expands_all = true};
+    Claim claim = {gathered->check.condition, gathered->check.passes_when};
+    LLVMBasicBlockRef block = merger->anchor->ref;
+    each_instruction (load, gathered->check.next) {
+        if (!is_plain_load(load) || motion_of(load) != MOTION_GUARDED || !is_licensed(&algebra, load, claim)) continue;
+        if (!can_compute_at(merger->flow, merger->anchor, operand(load, 0))) continue;
+        LLVMValueRef terminator = LLVMGetBasicBlockTerminator(block);
+        LLVMInstructionRemoveFromParent(terminator);
+        bring(merger, load, block, false);
+        forget_promises(load);
+        place(builder_at_end(block), terminator);
+    }
+}
+
 static bool is_worth_merging(const Merger *merger) {
     if (merger->checks.count != 1) return merger->checks.count > 1;
     return flow_home(merger->flow, merger->checks.items[0].check.branch)->loop != merger->anchor->loop;
@@ -217,7 +248,11 @@ static bool merge_at(Flow *flow, Node *anchor) {
     }
     LLVMBasicBlockRef cold = build_cold_code(&merger);
     LLVMBuildCondBr(builder_at_end(head), passes, anchor->ref, cold);
-    vec_each (gathered, &merger.checks) remove_check(&gathered->check);
+    merger.copies = (Map){0};
+    vec_each (gathered, &merger.checks) {
+        if (gathered->is_overtaking && !gathered->guard) bring_loads(&merger, gathered);
+        remove_check(&gathered->check);
+    }
     return true;
 }
 
@@ -231,5 +266,15 @@ bool merge_checks(LLVMValueRef function) {
     Flow *flow = flow_of(function);
     bool changed = false;
     vec_each (block, &flow->blocks) changed |= is_anchor(*block) && merge_at(flow, *block);
+    return changed;
+}
+
+bool hoist_invariant_checks(LLVMValueRef function) {
+    Flow *flow = flow_of(function);
+    bool changed = false;
+    vec_each (loop, &flow->loops) {
+        if (!(*loop)->parent && loop_is_simple(flow, *loop) && unroll_request(*loop) != UNROLL_FALLBACK)
+            changed |= merge_at(flow, (*loop)->preheader);
+    }
     return changed;
 }

@@ -36,12 +36,20 @@ void attach_unroll_requests(LLVMValueRef function);
 bool straighten_loops(LLVMValueRef function, Growth *growth);
 /* Unrolls fully the loops of constant length that are short or that index a local array, innermost first. */
 bool unroll_constant_loops(LLVMValueRef function, Growth *growth);
+/* Where 32-bit indices would save much, adds a copy of the kernel for large sizes, and takes them to be small. */
+bool specialize_for_small_sizes(LLVMValueRef kernel);
+/* Tells LLVM that no store touches what an invariant load reads, so that `out[i] += a[k]` can stay in a register. */
+void separate_constant_data(LLVMValueRef function);
 /* LLVM makes a switch of an exit and a check that test one value. This parts them again. */
 void split_loop_switches(LLVMValueRef function);
+/* Makes before each outermost loop the checks that are the same in all its iterations. */
+bool hoist_invariant_checks(LLVMValueRef function);
 /* Proves checks before a nest of loops and removes them from it. If the proof fails, a copy with the checks runs. */
 bool version_loops(LLVMValueRef function, Growth *growth);
 /* Runs counted loops several iterations at a time, with their loads first, and 16 bytes wide where aligned. */
 bool unroll_counted_loops(LLVMValueRef function, Growth *growth);
 /* Moves checks up to earlier ones and out of loops, so that one branch stands for many and none parts two loads. */
 bool merge_checks(LLVMValueRef function);
+/* Computes in 32 bits what fits them. */
+bool narrow_arithmetic(LLVMValueRef function);
 #endif

@@ -8,8 +8,8 @@ enum {
     MOST_REQUESTED_ITERATIONS = 4096,
     /* Instructions that one loop may add, if it frees no array. */
     ALWAYS_UNROLLED = 48,
-    MOST_UNROLLED_WORK = 256,
-    LARGEST_UNROLLED = 1000,
+    MOST_UNROLLED_WORK = 512,
+    LARGEST_UNROLLED = 1600,
 };
 
 static void unroll_fully(Flow *flow, const Loop *loop, const CountedExit *exit, uint64_t repeats) {
@@ -25,8 +25,9 @@ static void unroll_fully(Flow *flow, const Loop *loop, const CountedExit *exit, 
 /* ptxas unrolls plain arithmetic itself. What it cannot do is merge checks, or read a table. */
 static bool is_short(const Flow *flow, const Loop *loop, const LoopBody *body, long repeats) {
     long added = repeats * body->cost;
-    if (added <= ALWAYS_UNROLLED) return !repeats || !loop->children.count;
-    if (loop->children.count || added > LARGEST_UNROLLED || !body->has_distant_access) return false;
+    if (added <= ALWAYS_UNROLLED && (!repeats || !loop->children.count)) return true;
+    if (added > LARGEST_UNROLLED || !body->has_distant_access) return false;
+    if (loop->children.count) return is_short_triangle(flow, loop, LARGEST_UNROLLED);
     return repeats * loop_work(&(Algebra){.flow = flow, .scope = loop}) <= MOST_UNROLLED_WORK;
 }
 

@@ -131,8 +131,7 @@ static Values start_group(const Unrolling *unrolling, Stage stage) {
             if (access->is_early) {
                 LLVMValueRef load = LLVMInstructionClone(access->instruction);
                 aim_access(unrolling, stage, access, i, load, value);
-                static const char *const promises[] = {"range", "nonnull", "noundef", "align"};
-                for (size_t j = 0; j < COUNT_OF(promises); j++) set_metadata(load, promises[j], NULL);
+                forget_promises(load);
                 place(builder_at_end(unrolling->copier.open), load);
                 value = load;
             }
@@ -394,6 +393,30 @@ static void unroll_plainly(Flow *flow, const Loop *loop, unsigned factor) {
     if (repeat) request_unroll(repeat, UNROLL_NEVER);
 }
 
+/* For a loop that stays rolled: each stream gets a pointer, in place of a product and two sums. */
+static bool step_pointers(const Flow *flow, const Loop *loop) {
+    if (!loop_is_simple(flow, loop) || unroll_request(loop) == UNROLL_FALLBACK) return false;
+    Nest *nest = nest_of(flow, loop);
+    Streams streams = find_streams(nest);
+    Values pointers = {0};
+    vec_each (stream, &streams.streams) {
+        LLVMValueRef start = polynomial_build_pointer(pretest_builder(&nest->pretest), stream->start);
+        LLVMValueRef step = pretest_value(&nest->pretest, stream->step);
+        LLVMValueRef pointer = LLVMBuildPhi(builder_before(first_non_phi(loop->header->ref)), LLVMTypeOf(start), "");
+        add_incoming(pointer, start, loop->preheader->ref);
+        add_incoming(pointer, build_byte_offset(builder_before(terminator_of(loop->latch)), pointer, step),
+                     loop->latch->ref);
+        vec_push(&pointers, pointer);
+    }
+    vec_each (access, &streams.accesses) {
+        LLVMBuilderRef builder = builder_before(access->instruction);
+        LLVMValueRef offset = LLVMConstInt(integer_type(builder, 64), (uint64_t)access->offset, false);
+        LLVMSetOperand(access->instruction, (unsigned)address_index(access->instruction),
+                       build_byte_offset(builder, pointers.items[access->stream], offset));
+    }
+    return pointers.count != 0;
+}
+
 static bool unroll_loop(Flow *flow, const Loop *loop, Growth *growth) {
     int request = unroll_request(loop);
     if (!loop_is_simple(flow, loop) || request == UNROLL_FALLBACK || request == UNROLL_NEVER) return false;
@@ -411,7 +434,7 @@ static bool unroll_loop(Flow *flow, const Loop *loop, Growth *growth) {
 /* Changing a loop outdates what is known of those inside and around it. */
 static bool unroll_outside_in(Flow *flow, const Loop *loop, Growth *growth) {
     if (unroll_loop(flow, loop, growth)) return true;
-    bool changed = false;
+    bool changed = step_pointers(flow, loop);
     vec_each (child, &loop->children) changed |= unroll_outside_in(flow, *child, growth);
     return changed;
 }

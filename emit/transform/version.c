@@ -1,51 +1,91 @@
 #include "emit/analysis/loops.h"
 #include "emit/analysis/range.h"
-#include "emit/transform/copier.h"
+#include "emit/transform/rehearse.h"
 #include "emit/transform/transform.h"
 
+/* A branch that is to go one way, unless a part of its condition that was not proven says otherwise. */
 typedef struct {
-    Check check;
+    LLVMValueRef branch;
+    bool way;
     Claims unproven;
 } Reduction;
 typedef VEC(Reduction) Reductions;
 
-/* A proof covers every iteration. For a block that some skip, it could fail although the program never panics. */
-static bool runs_in_every_iteration(const Flow *flow, const Loop *outermost, const Node *block) {
-    for (;;) {
-        const Loop *loop = block->loop;
-        if (!loop_is_simple(flow, loop) || !node_dominates(block, loop->latch)) return false;
-        if (loop == outermost) return true;
-        block = loop->preheader;
-        /* An inner loop is skipped when it is empty. */
-        LLVMValueRef guard = terminator_of(block->dominator);
-        if (block->predecessors.count == 1 && is_open_branch(guard) &&
-            !varies_in(flow, outermost, LLVMGetCondition(guard)))
-            block = block->dominator;
+/* Returns whether any part was proven. */
+static bool prove_way(Nest *nest, const Node *block, bool way, Reductions *reductions) {
+    Reduction reduction = {terminator_of(block), way, {0}};
+    Claims parts = {0};
+    split_claim((Claim){LLVMGetCondition(reduction.branch), way}, &parts);
+    vec_each (part, &parts) {
+        if (!nest_prove(nest, block, *part)) vec_push(&reduction.unproven, *part);
     }
+    if (reduction.unproven.count < parts.count) vec_push(reductions, reduction);
+    return reduction.unproven.count < parts.count;
 }
 
-static Reductions prove_checks(const Flow *flow, Nest *nest) {
-    const Loop *outermost = nest->algebra.scope;
+static bool is_reduced(const Reductions *reductions, LLVMValueRef branch, bool way) {
+    vec_each (reduction, reductions) {
+        if (reduction->branch == branch) return reduction->way == way;
+    }
+    return false;
+}
+
+static bool prove_guard(Nest *nest, const Node *guard, const Node *guarded, Reductions *reductions) {
+    const Algebra *algebra = &nest->algebra;
+    LLVMValueRef branch = terminator_of(guard);
+    if (!is_open_branch(branch) || !varies_in(algebra->flow, algebra->scope, LLVMGetCondition(branch))) return false;
+    bool way = flow_block(algebra->flow, LLVMGetSuccessor(branch, 0)) == guarded;
+    if (is_reduced(reductions, branch, way)) return true;
+    if (is_reduced(reductions, branch, !way)) return false;
+    return prove_way(nest, guard, way, reductions) && !vec_last(reductions).unproven.count;
+}
+
+/* A proof covers every iteration, so for a block that some skip it may fail although nothing panics. Returns whether
+ * none does. With `guards`, it may prove that of the branches on the way. */
+static bool runs_in_every_iteration(Nest *nest, const Node *block, Reductions *guards) {
+    const Flow *flow = nest->algebra.flow;
+    const Loop *loop = block->loop;
+    if (!loop_is_simple(flow, loop)) return false;
+    bool is_every = node_dominates(block, loop->latch);
+    if (is_every && loop == nest->algebra.scope) return true;
+    if (is_every) block = loop->preheader;
+    const Node *above = block->dominator;
+    LLVMValueRef branch = terminator_of(above);
+    Check check;
+    if (block->predecessors.count != 1 || above->loop != block->loop)
+        return is_every && runs_in_every_iteration(nest, block, guards);
+    bool skips_empty_loop =
+        is_every && is_open_branch(branch) && !varies_in(flow, nest->algebra.scope, LLVMGetCondition(branch));
+    if (skips_empty_loop || certain_successor(branch, NULL) || find_check(above->ref, &check))
+        return runs_in_every_iteration(nest, above, guards);
+    if (node_dominates(block, block->loop->latch)) return runs_in_every_iteration(nest, block, guards);
+    return guards && runs_in_every_iteration(nest, above, guards) && prove_guard(nest, above, block, guards);
+}
+
+/* With `through_guards`, the fast loop is for the threads that no border keeps from an access, as in a stencil. */
+static Reductions prove_checks(Nest *nest, bool through_guards) {
     Reductions reductions = {0};
-    vec_each (block, &outermost->blocks) {
-        Reduction reduction = {0};
-        if (!find_check((*block)->ref, &reduction.check) || !runs_in_every_iteration(flow, outermost, *block)) continue;
-        Claims parts = {0};
-        split_claim((Claim){reduction.check.condition, reduction.check.passes_when}, &parts);
-        vec_each (part, &parts) {
-            if (!nest_prove(nest, *block, *part)) vec_push(&reduction.unproven, *part);
-        }
-        if (reduction.unproven.count < parts.count) vec_push(&reductions, reduction);
+    vec_each (block, &nest->algebra.scope->blocks) {
+        Check check;
+        if (!find_check((*block)->ref, &check)) continue;
+        if (through_guards && runs_in_every_iteration(nest, *block, NULL)) continue;
+        NestMark mark = nest_mark(nest, *block);
+        uint32_t count_before = reductions.count;
+        if (runs_in_every_iteration(nest, *block, through_guards ? &reductions : NULL) &&
+            prove_way(nest, *block, check.passes_when, &reductions))
+            continue;
+        nest_undo(nest, mark);
+        reductions.count = count_before;
     }
     return reductions;
 }
 
-static void reduce_check(const Reduction *reduction) {
-    LLVMBuilderRef builder = builder_before(reduction->check.branch);
-    LLVMValueRef passes = build_truth(builder, true);
+static void reduce_branch(const Reduction *reduction) {
+    LLVMBuilderRef builder = builder_before(reduction->branch);
+    LLVMValueRef holds = build_truth(builder, true);
     vec_each (claim, &reduction->unproven)
-        passes = build_both(builder, passes, build_frozen(builder, build_claim(builder, *claim)));
-    LLVMSetCondition(reduction->check.branch, build_claim(builder, (Claim){passes, reduction->check.passes_when}));
+        holds = build_both(builder, holds, build_frozen(builder, build_claim(builder, *claim)));
+    LLVMSetCondition(reduction->branch, build_claim(builder, (Claim){holds, reduction->way}));
 }
 
 static void copy_as_fallback(Copier *copier) {
@@ -65,12 +105,12 @@ static void copy_as_fallback(Copier *copier) {
     for (uint32_t i = 0; i < inner.count; i++) request_unroll(terminator_of(inner.items[i]->latch), requests.items[i]);
 }
 
-static bool version_loop(Flow *flow, const Loop *loop, Growth *growth) {
-    if (!loop_is_simple(flow, loop)) return false;
+static bool version_loop(Flow *flow, const Loop *loop, bool through_guards, Growth *growth) {
+    if (!loop_is_simple(flow, loop) || unroll_request(loop) == UNROLL_FALLBACK) return false;
     LoopBody body = loop_body(loop);
     if (body.is_convergent || !body.has_distant_access || body.cost > growth->left) return false;
     Nest *nest = nest_of(flow, loop);
-    Reductions reductions = prove_checks(flow, nest);
+    Reductions reductions = prove_checks(nest, through_guards);
     if (!reductions.count) return false;
     LLVMValueRef passes = pretest_finish(&nest->pretest);
     if (!LLVMIsAConstantInt(passes) || LLVMIsNull(passes)) {
@@ -79,14 +119,39 @@ static bool version_loop(Flow *flow, const Loop *loop, Growth *growth) {
         copier_bypass(&copier, passes, false);
         copy_as_fallback(&copier);
     }
-    vec_each (reduction, &reductions) reduce_check(reduction);
+    vec_each (reduction, &reductions) reduce_branch(reduction);
     nest_mark_extensions(nest);
+    return true;
+}
+
+/* Here a proof that fails costs little, so checks behind guards are proven as if there were none. */
+static bool rehearse_loop(Flow *flow, const Loop *loop) {
+    Rehearsal rehearsal;
+    if (!loop_is_simple(flow, loop) || unroll_request(loop) == UNROLL_FALLBACK) return false;
+    if (!loop_body(loop).is_convergent || !plan_rehearsal(&rehearsal, flow, loop)) return false;
+    Nest *nest = nest_of(flow, loop);
+    Reductions reductions = {0};
+    vec_each (block, &loop->blocks) {
+        Check check;
+        if (rehearses_check(&rehearsal, *block) && find_check((*block)->ref, &check))
+            prove_way(nest, *block, check.passes_when, &reductions);
+    }
+    if (!reductions.count) return false;
+    LLVMValueRef passes = pretest_finish(&nest->pretest);
+    Copier copier = copier_start(flow, loop);
+    copier_bypass(&copier, passes, false);
+    build_rehearsal(&rehearsal, &copier);
+    vec_each (reduction, &reductions) reduce_branch(reduction);
     return true;
 }
 
 bool version_loops(LLVMValueRef function, Growth *growth) {
     Flow *flow = flow_of(function);
     bool changed = false;
-    vec_each (loop, &flow->loops) changed |= version_loop(flow, *loop, growth);
+    vec_each (loop, &flow->loops) {
+        changed |= rehearse_loop(flow, *loop);
+        changed |= version_loop(flow, *loop, false, growth);
+        changed |= version_loop(flow, *loop, true, growth);
+    }
     return changed;
 }
