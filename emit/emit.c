@@ -6,6 +6,7 @@
 #include "emit/llvm_passes.h"
 #include "emit/optimize.h"
 #include "emit/partition.h"
+#include "emit/transform/transform.h"
 #include "lower/conventions.h"
 #include "lower/parameters.h"
 #include "support/process.h"
@@ -38,6 +39,7 @@ static void prepare_for_gpu(const Lowered *lowered, const EmitOptions *options, 
     expand_panics(lowered, module);
     libdevice_link(module, machine);
     if (options->level) run_module_passes(module, "function(infer-address-spaces)", machine);
+    if (options->level > 1) steer_code_generation(module);
     legalize_module(module);
 }
 

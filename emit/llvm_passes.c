@@ -13,6 +13,8 @@ static void configure_once(void) {
         "mirc",
         "-nvvm-reflect-add=__CUDA_PREC_SQRT=1", /* or libdevice approximates square roots */
         "-speculate-one-expensive-inst=false",
+        "-combiner-store-merging=false",
+        "-combiner-global-alias-analysis=false",
         "-disable-lsr", /* it undoes the addressing of unrolled loops */
         /* The code generator's passes whose work ptxas or mirc does anyway. */
         ("-opt-disable=speculative-execution,slsr,nary-reassociate,mergeicmps,expand-memcmp,consthoist,"

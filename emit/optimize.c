@@ -97,7 +97,8 @@ static void remove_costs(LLVMValueRef function, bool has_closed_loops, unsigned 
     if (has_closed_loops && speed_up_loops(function, level))
         run(function, TIDY_BRANCHES ",adce,early-cse,loop-mssa(licm<allowspeculation>)");
     if (merge_checks(function) || has_closed_loops) run(function, TIDY_BRANCHES ",adce");
-    if (narrow_arithmetic(function)) run(function, "dce");
+    bool widened = level > 2 && is_kernel(function) && widen_accesses(function);
+    if (narrow_arithmetic(function) || widened) run(function, "dce");
 }
 
 static void optimize_function(LLVMValueRef function, unsigned level) {

@@ -30,6 +30,28 @@ void remove_check(const Check *check) {
     LLVMSetCondition(check->branch, number_like(check->condition, check->passes_when));
 }
 
+void expect_first_way(LLVMValueRef branch) {
+    static const char kind[] = "branch_weights";
+    LLVMContextRef context = LLVMGetValueContext(branch);
+    LLVMTypeRef word = LLVMInt32TypeInContext(context);
+    LLVMMetadataRef parts[] = {LLVMMDStringInContext2(context, kind, sizeof kind - 1),
+                               LLVMValueAsMetadata(LLVMConstInt(word, UINT16_MAX, false)),
+                               LLVMValueAsMetadata(LLVMConstInt(word, 1, false))};
+    set_metadata(branch, "prof", LLVMMetadataAsValue(context, LLVMMDNodeInContext2(context, parts, COUNT_OF(parts))));
+}
+
+static LLVMBasicBlockRef rare_successor(LLVMValueRef terminator) {
+    LLVMValueRef node = is_open_branch(terminator) ? find_metadata(terminator, "prof") : NULL, parts[3];
+    if (!node || LLVMGetMDNodeNumOperands(node) != COUNT_OF(parts)) return NULL;
+    LLVMGetMDNodeOperands(node, parts);
+    return LLVMGetSuccessor(terminator, LLVMConstIntGetZExtValue(parts[2]) < LLVMConstIntGetZExtValue(parts[1]));
+}
+
+bool is_in_rare_copy(const Flow *flow, const Node *block) {
+    const Node *rare = flow_block(flow, rare_successor(terminator_of(flow->blocks.items[0])));
+    return rare && rare->predecessors.count == 1 && node_dominates(rare, block);
+}
+
 LLVMValueRef build_claim(LLVMBuilderRef builder, Claim claim) {
     return claim.holds ? claim.value : LLVMBuildNot(builder, claim.value, "");
 }

@@ -1,6 +1,7 @@
 /* emit/analysis/checks.h - Branches that either go on or panic, and the comparisons that they test. */
 #ifndef MIRC_CHECKS_H
 #define MIRC_CHECKS_H
+#include "emit/analysis/flow.h"
 #include "emit/analysis/polynomial.h"
 
 typedef struct {
@@ -15,6 +16,12 @@ bool is_failure(LLVMBasicBlockRef block);
 bool find_check(LLVMBasicBlockRef block, Check *check);
 /* Makes its condition a constant, which leaves the edges as they are. */
 void remove_check(const Check *check);
+
+/* Says that a conditional branch seldom takes its second way. */
+void expect_first_way(LLVMValueRef branch);
+/* Whether it lies on the way that the function's first branch seldom takes. Such code is best left plain: it must not
+ * be what decides how many registers the kernel has. */
+bool is_in_rare_copy(const Flow *flow, const Node *block);
 
 /* The claim that an `i1` has a certain value. */
 typedef struct {

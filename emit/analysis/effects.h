@@ -20,6 +20,7 @@ bool is_synchronization(LLVMValueRef instruction);
 static inline bool has_output(LLVMModuleRef module) { return LLVMGetNamedFunction(module, "vprintf") != NULL; }
 /* Of a load, a store or an atomic operation: which operand is the address. Otherwise -1. */
 int address_index(LLVMValueRef instruction);
+static inline LLVMValueRef address_of(LLVMValueRef access) { return operand(access, (unsigned)address_index(access)); }
 /* A load that is neither volatile nor atomic. */
 bool is_plain_load(LLVMValueRef instruction);
 /* Roughly how many machine instructions it stands for. */

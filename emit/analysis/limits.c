@@ -2,7 +2,7 @@
 #include "lower/conventions.h"
 #include <stdlib.h>
 
-enum { DEEPEST_BOUND = 6 };
+enum { DEEPEST_BOUND = 8, DEEPEST_CHOICE = 3 };
 
 static unsigned parameter_index(LLVMValueRef parameter) {
     unsigned index = 0;
@@ -95,9 +95,11 @@ static uint128 greatest_result(LLVMValueRef value, LLVMOpcode opcode, int depth)
     case LLVMShl: return shifts_by_number ? left << right : UINT64_MAX;
     case LLVMLShr: return shifts_by_number ? left >> right : left;
     case LLVMUDiv: return left;
+    case LLVMCall:
+        if (calls(value, "llvm.usub.sat.")) return left;
+        return left < right ? left : right;
     case LLVMURem:
-    case LLVMAnd:
-    case LLVMCall: return left < right ? left : right;
+    case LLVMAnd: return left < right ? left : right;
     default: return UINT64_MAX;
     }
 }
@@ -113,7 +115,7 @@ static uint64_t greatest_within(LLVMValueRef value, int depth) {
         greatest = greatest_within(operand(value, 0), depth);
     else if (opcode == LLVMTrunc)
         greatest = greatest_vouched(value);
-    else if (opcode && (LLVMIsABinaryOperator(value) || calls(value, "llvm.umin.")))
+    else if (opcode && (LLVMIsABinaryOperator(value) || calls(value, "llvm.umin.") || calls(value, "llvm.usub.sat.")))
         greatest = greatest_result(value, opcode, depth);
     else
         greatest = opcode == LLVMCall ? greatest_register(value) : greatest_length(value);
@@ -130,7 +132,7 @@ LLVMValueRef object_of(LLVMValueRef pointer) {
 
 static bool is_local_within(LLVMValueRef pointer, int depth) {
     LLVMValueRef object = object_of(pointer);
-    bool chooses = depth < DEEPEST_BOUND / 2 && (LLVMIsAPHINode(object) || LLVMIsASelectInst(object));
+    bool chooses = depth < DEEPEST_CHOICE && (LLVMIsAPHINode(object) || LLVMIsASelectInst(object));
     for (unsigned i = 0; chooses && i < operand_count(object) && i < 3; i++)
         if (is_local_within(operand(object, i), depth + 1)) return true;
     return LLVMIsAAllocaInst(object) != NULL;

@@ -11,8 +11,7 @@ LoopBody loop_body(const Loop *loop) {
             body.cost += instruction_cost(instruction);
             if (LLVMIsATerminatorInst(instruction)) continue;
             body.writes |= motion_of(instruction) >= MOTION_WRITES;
-            int address = address_index(instruction);
-            body.has_distant_access |= address >= 0 && !is_local(operand(instruction, (unsigned)address));
+            body.has_distant_access |= address_index(instruction) >= 0 && !is_local(address_of(instruction));
             body.is_convergent |= is_convergent(instruction);
             body.is_unique |= LLVMIsACallInst(instruction) && find_attribute(instruction, "noduplicate");
         }

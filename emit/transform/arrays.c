@@ -68,7 +68,10 @@ static bool survey_uses(Survey *survey, LLVMValueRef pointer) {
         if (is_pointer(user) && !LLVMIsALoadInst(user)) {
             if (!becomes_constant(survey, user, 0) || !survey_uses(survey, user)) return false;
         } else if (LLVMIsAMemIntrinsic(user)) {
-            if (!becomes_constant(survey, operand(user, 2), 0)) return false;
+            /* An array that is only built to be copied into one in memory gains nothing. */
+            LLVMValueRef target = LLVMIsAAllocaInst(object_of(operand(user, 0)));
+            if (!becomes_constant(survey, operand(user, 2), 0) || (target && !survey_uses(survey, target)))
+                return false;
         } else if (LLVMIsAStoreInst(user) ? operand(user, 0) == pointer
                                           : LLVMIsACallInst(user) && !calls(user, "llvm.")) {
             return false;

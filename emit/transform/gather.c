@@ -2,7 +2,7 @@
 #include "emit/analysis/effects.h"
 
 /* They bound the time of a search, and the registers that early checks keep busy. */
-enum { MOST_GATHERED = 128, LONGEST_GAP = 160, DEAREST_CONDITION = 16 };
+enum { MOST_GATHERED = 128, MOST_GUARDED = 3, LONGEST_GAP = 160, DEAREST_CONDITION = 16 };
 
 typedef struct {
     const Flow *flow;
@@ -104,9 +104,11 @@ static Arrival cross_branch(Search *search, LLVMValueRef branch, const Guard *gu
         *inner = (Guard){{LLVMGetCondition(branch), i == 0}, guard};
         arms[i] = follow(search, (Arrival){flow_block(search->flow, LLVMGetSuccessor(branch, i)), 1}, inner);
     }
-    if (arms[0].block && arms[0].block == arms[1].block) return (Arrival){arms[0].block, arms[0].edges + arms[1].edges};
-    search->found.count = found_before;
-    return (Arrival){0};
+    const Node *join = arms[0].block == arms[1].block ? arms[0].block : NULL;
+    /* Many checks behind one guard, or those after an early return, are better merged where they are. */
+    if (!join || search->found.count - found_before > MOST_GUARDED || LLVMIsAReturnInst(terminator_of(join)))
+        search->found.count = found_before;
+    return (Arrival){join, arms[0].edges + arms[1].edges};
 }
 
 static Arrival leave(Search *search, const Node *block, const Guard *guard) {

@@ -132,23 +132,62 @@ static bool compares_narrow_index(const Condition *condition) {
            LLVMIsAZExtInst(condition->comparison.left);
 }
 
-/* Indices read from memory are mostly narrow, and their maximum takes half the instructions of a comparison. */
-static LLVMValueRef build_greatest_passes(Merger *merger, Condition **alike, uint32_t count, LLVMBasicBlockRef block) {
-    LLVMValueRef greatest = NULL;
-    for (uint32_t i = 0; i < count; i++) {
-        LLVMValueRef index = bring(merger, operand(alike[i]->comparison.left, 0), block, false);
-        LLVMValueRef both[] = {build_frozen(builder_at_end(block), index), greatest};
-        greatest = greatest ? build_intrinsic(builder_at_end(block), "llvm.umax", both, 2) : both[0];
-    }
-    LLVMValueRef limit = bring(merger, alike[0]->comparison.right, block, false);
-    LLVMBuilderRef builder = builder_at_end(block);
-    greatest = LLVMBuildZExt(builder, greatest, LLVMTypeOf(limit), "");
-    return build_frozen(builder, LLVMBuildICmp(builder, LLVMIntULT, greatest, limit, ""));
+static bool compares_sum(const Condition *condition) {
+    LLVMValueRef left = condition->comparison.left;
+    return !condition->guard && condition->comparison.predicate == LLVMIntULT && opcode_of(left) == LLVMAdd &&
+           integer_bits(left) == 64;
 }
 
 static bool are_alike(const Condition *a, const Condition *b) {
-    return compares_narrow_index(a) && compares_narrow_index(b) && a->comparison.right == b->comparison.right &&
+    if (a->comparison.right != b->comparison.right) return false;
+    if (compares_sum(a)) return compares_sum(b);
+    return compares_narrow_index(a) && compares_narrow_index(b) &&
            integer_bits(operand(a->comparison.left, 0)) == integer_bits(operand(b->comparison.left, 0));
+}
+
+static void add_once(Values *values, LLVMValueRef value) {
+    vec_each (old, values) {
+        if (*old == value) return;
+    }
+    vec_push(values, value);
+}
+
+/* Whether the indices are each of some rows plus each of some columns, so that the greatest two make the greatest sum.
+ */
+static bool find_grid(Condition **alike, uint32_t count, Values sides[2]) {
+    Map pairs = {0};
+    uint32_t pair_count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        LLVMValueRef sum = alike[i]->comparison.left, row = operand(sum, 0), column = operand(sum, 1);
+        if ((greatest_value(row) | greatest_value(column)) > INT64_MAX) return false;
+        add_once(&sides[0], row);
+        add_once(&sides[1], column);
+        pair_count += !map_get(&pairs, row, (uintptr_t)column);
+        map_put(&pairs, row, (uintptr_t)column, sum);
+    }
+    return pair_count == sides[0].count * sides[1].count && sides[0].count > 1 && sides[1].count > 1;
+}
+
+static LLVMValueRef build_greatest(Merger *merger, const Values *values, LLVMBasicBlockRef block) {
+    LLVMValueRef greatest = NULL;
+    vec_each (value, values) {
+        LLVMValueRef both[] = {bring(merger, *value, block, false), greatest};
+        greatest = greatest ? build_intrinsic(builder_at_end(block), "llvm.umax", both, 2) : both[0];
+    }
+    return greatest;
+}
+
+/* One comparison for them all, or NULL. Indices read from memory are mostly narrow, so their maximum is cheap. */
+static LLVMValueRef build_joint_passes(Merger *merger, Condition **alike, uint32_t count, LLVMBasicBlockRef block) {
+    Values sides[2] = {0};
+    if (compares_sum(alike[0]) && !find_grid(alike, count, sides)) return NULL;
+    for (uint32_t i = 0; i < count && !sides[1].count; i++) vec_push(&sides[0], operand(alike[i]->comparison.left, 0));
+    LLVMValueRef greatest = build_greatest(merger, &sides[0], block), column = build_greatest(merger, &sides[1], block);
+    LLVMValueRef limit = bring(merger, alike[0]->comparison.right, block, false);
+    LLVMBuilderRef builder = builder_at_end(block);
+    greatest =
+        column ? LLVMBuildAdd(builder, greatest, column, "") : LLVMBuildZExt(builder, greatest, LLVMTypeOf(limit), "");
+    return build_frozen(builder, LLVMBuildICmp(builder, LLVMIntULT, greatest, limit, ""));
 }
 
 static LLVMValueRef build_passes(Merger *merger, uint32_t failure, LLVMBasicBlockRef block, bool is_cold) {
@@ -164,9 +203,12 @@ static LLVMValueRef build_passes(Merger *merger, uint32_t failure, LLVMBasicBloc
     LLVMValueRef passes = NULL;
     for (uint32_t first = 0, end = 1; first < tested.count; first = end++) {
         while (!is_cold && end < tested.count && are_alike(tested.items[first], tested.items[end])) end++;
-        LLVMValueRef part = end - first > 1 ? build_greatest_passes(merger, tested.items + first, end - first, block)
-                                            : build_condition(merger, tested.items[first], block, is_cold);
-        passes = build_both(builder_at_end(block), passes, part);
+        LLVMValueRef joint =
+            end - first > 1 ? build_joint_passes(merger, tested.items + first, end - first, block) : NULL;
+        for (uint32_t i = first; i < (joint ? first + 1 : end); i++) {
+            LLVMValueRef part = joint ? joint : build_condition(merger, tested.items[i], block, is_cold);
+            passes = build_both(builder_at_end(block), passes, part);
+        }
     }
     return passes;
 }
@@ -265,7 +307,8 @@ static bool is_anchor(const Node *block) {
 bool merge_checks(LLVMValueRef function) {
     Flow *flow = flow_of(function);
     bool changed = false;
-    vec_each (block, &flow->blocks) changed |= is_anchor(*block) && merge_at(flow, *block);
+    vec_each (block, &flow->blocks)
+        changed |= !is_in_rare_copy(flow, *block) && is_anchor(*block) && merge_at(flow, *block);
     return changed;
 }
 

@@ -142,17 +142,32 @@ static void finish_step(const Step *step) {
     LLVMInstructionEraseFromParent(step->wide);
 }
 
+/* An index that a check has shown to be small needs its upper half no longer. */
+static bool has_checked_index(const Intervals *intervals, LLVMValueRef address, const Node *block) {
+    if (!LLVMIsAGetElementPtrInst(address) || operand_count(address) != 2) return false;
+    LLVMValueRef index = operand(address, 1);
+    if (!LLVMIsABinaryOperator(index) || integer_bits(index) != 64 || LLVMIsConstant(operand(index, 1))) return false;
+    return !plan_of(intervals, index) && fits_unsigned(interval_at(intervals, index, block));
+}
+
 bool narrow_arithmetic(LLVMValueRef function) {
     Flow *flow = flow_of(function);
     const Intervals *intervals = intervals_of(flow, &(Assumptions){0});
     VEC(Step) steps = {0};
+    Values addresses = {0};
     vec_each (block, &flow->blocks) {
         each_instruction (instruction, (*block)->ref) {
             Step step = {.wide = instruction, .plan = plan_of(intervals, instruction)};
             step.adds_naturals = step.plan == PLAN_UNSIGNED && opcode_of(instruction) == LLVMAdd &&
                                  plan_operands(intervals, instruction, *block, 2) == PLAN_UNSIGNED;
             if (step.plan) vec_push(&steps, step);
+            if (has_checked_index(intervals, instruction, *block)) vec_push(&addresses, instruction);
         }
+    }
+    vec_each (address, &addresses) {
+        LLVMBuilderRef builder = builder_before(*address);
+        LLVMValueRef index = operand(*address, 1);
+        LLVMSetOperand(*address, 1, LLVMBuildZExt(builder, low_half(builder, index), LLVMTypeOf(index), ""));
     }
     vec_each (step, &steps) start_step(step);
     vec_each (step, &steps) finish_step(step);

@@ -32,22 +32,20 @@ static bool is_reached_alike(const Rehearsal *rehearsal, const Node *block) {
     }
 }
 
-bool rehearses_check(const Rehearsal *rehearsal, const Node *block) {
-    Check check;
-    if (!find_check(block->ref, &check) || is_unknown(rehearsal, check.branch)) return false;
+static bool can_check(const Rehearsal *rehearsal, const Node *block, Check check) {
+    if (is_unknown(rehearsal, check.branch)) return false;
     each_phi (phi, check.failure) {
         if (is_unknown(rehearsal, incoming_from(phi, block->ref))) return false;
     }
     return is_reached_alike(rehearsal, block);
 }
 
-/* A branch that the rehearsal cannot decide is given a condition, which must not matter to anything else. */
+/* It must make every check: one that it left out might be all that ends the loop. */
 static bool can_pass(const Rehearsal *rehearsal, const Node *block) {
     LLVMValueRef terminator = terminator_of(block);
     Check check;
-    if (find_check(block->ref, &check))
-        return rehearses_check(rehearsal, block) ||
-               (has_one_use(check.condition) && varies_in(rehearsal->flow, rehearsal->loop, check.condition));
+    if (find_check(block->ref, &check)) return can_check(rehearsal, block, check);
+    if (certain_successor(terminator, NULL) && block->loop->header != block) return true;
     for (unsigned i = 0; i < LLVMGetNumSuccessors(terminator); i++) {
         if (loop_holds(block->loop, flow_block(rehearsal->flow, LLVMGetSuccessor(terminator, i)))) continue;
         if (is_unknown(rehearsal, terminator) || !is_reached_alike(rehearsal, block)) return false;
@@ -84,11 +82,6 @@ void build_rehearsal(const Rehearsal *rehearsal, Copier *copier) {
             LLVMTypeRef type = LLVMTypeOf(instruction);
             copier_set(copier, instruction, LLVMTypeIsSized(type) ? LLVMConstNull(type) : instruction);
         }
-    }
-    vec_each (block, &loop->blocks) {
-        Check check;
-        if (find_check((*block)->ref, &check) && !rehearses_check(rehearsal, *block))
-            copier_assume(copier, (Claim){check.condition, check.passes_when});
     }
     copier->way_out = loop->preheader->ref;
     copy_iteration(copier);

@@ -11,10 +11,8 @@ typedef struct {
     Map unknown; /* the values that a rehearsal does not compute */
 } Rehearsal;
 
-/* Returns false if the rehearsal could not tell how the loop goes. */
+/* Returns false if the rehearsal could not tell how the loop goes, or make each of its checks. */
 bool plan_rehearsal(Rehearsal *rehearsal, const Flow *flow, const Loop *loop);
-/* Whether it makes this check exactly when the loop would. */
-bool rehearses_check(const Rehearsal *rehearsal, const Node *block);
 /* It ends in the loop's preheader. */
 void build_rehearsal(const Rehearsal *rehearsal, Copier *copier);
 #endif

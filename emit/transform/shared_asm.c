@@ -1,11 +1,11 @@
 /* Without a crate, a kernel declares shared memory in `asm!`. As a variable, its space and alignment are known. */
-#include "emit/ir.h"
+#include "emit/analysis/alignment.h"
 #include "emit/transform/transform.h"
 #include "lower/conventions.h"
 #include <stdio.h>
 #include <string.h>
 
-enum { LONGEST_TEMPLATE = 256, WIDEST_ACCESS = 16 };
+enum { LONGEST_TEMPLATE = 256 };
 
 typedef struct {
     unsigned alignment, bits, length;

@@ -1,5 +1,6 @@
 /* Where CUDA C++ has `int`, Rust has `usize`. Nearly every launch has sizes that 32 bits hold, and all its threads
  * agree on whether it does. So a kernel that gains by it tests that once, and runs a plain copy of itself if not. */
+#include "emit/analysis/checks.h"
 #include "emit/analysis/effects.h"
 #include "emit/analysis/limits.h"
 #include "emit/analysis/loops.h"
@@ -177,7 +178,7 @@ bool specialize_for_small_sizes(LLVMValueRef kernel) {
         return false;
     LLVMBasicBlockRef entrance = add_entrance(kernel), fallback = copy_as_fallback(flow, kernel);
     LLVMBuilderRef builder = builder_at_end(entrance);
-    LLVMBuildCondBr(builder, build_test(builder, &sizes), flow->blocks.items[0]->ref, fallback);
+    expect_first_way(LLVMBuildCondBr(builder, build_test(builder, &sizes), flow->blocks.items[0]->ref, fallback));
     vec_each (size, &sizes) rely_on(flow, *size);
     return true;
 }

@@ -1,4 +1,5 @@
 #include "emit/transform/streams.h"
+#include "emit/analysis/alignment.h"
 #include "emit/analysis/effects.h"
 #include "emit/analysis/limits.h"
 #include "lower/conventions.h"
@@ -18,7 +19,7 @@ uint32_t find_stream(const Streams *streams, const Affine *address) {
 }
 
 static void add_access(Streams *found, Nest *nest, LLVMValueRef access) {
-    LLVMValueRef address = operand(access, (unsigned)address_index(access));
+    LLVMValueRef address = address_of(access);
     Affine affine;
     if (!as_affine(nest->algebra.flow, nest->algebra.scope, nest_polynomial(nest, address), &affine)) return;
     LLVMValueRef base = polynomial_base(&affine.start);
@@ -68,55 +69,24 @@ void choose_early_loads(Streams *streams, Nest *nest, const LoopBody *body, bool
     }
 }
 
-/* Whether `factor` times the value is likely to differ, modulo the widest access, between the threads of a warp. */
-static bool is_ragged(LLVMValueRef value, int64_t factor, int depth) {
-    enum { DEEPEST = 8 };
-    int64_t number = 0;
-    if (factor % WIDEST_ACCESS == 0 || !LLVMIsAInstruction(value) || ++depth > DEEPEST) return false;
-    switch (opcode_of(value)) {
-    case LLVMLoad: return !is_pointer(value);
-    case LLVMMul:
-        return is_number(operand(value, 1), &number) &&
-               is_ragged(operand(value, 0), factor * (number % WIDEST_ACCESS), depth);
-    case LLVMShl:
-        return is_number(operand(value, 1), &number) && (uint64_t)number < 4 &&
-               is_ragged(operand(value, 0), factor << number, depth);
-    case LLVMSub: /* LLVM's form of `i / n * n` */
-        if (opcode_of(operand(value, 1)) == LLVMURem) return false;
-        break;
-    case LLVMAnd:
-        return is_ragged(operand(value, 0),
-                         is_number(operand(value, 1), &number) && number % 4 == 0 ? factor * 4 : factor, depth);
-    case LLVMUDiv:
-    case LLVMLShr: return false;
-    default: break;
-    }
-    if (calls(value, SPECIAL_REGISTER "tid.x") || calls(value, SPECIAL_REGISTER "laneid")) return true;
-    for (unsigned i = 0; i < operand_count(value); i++)
-        if (is_ragged(operand(value, i), factor, depth)) return true;
-    return false;
-}
-
-static bool may_be_aligned(const Stream *stream) {
-    LLVMValueRef object = object_of(polynomial_base(&stream->start));
-    if (LLVMIsAGlobalVariable(object)) return false; /* whose alignment is known without a test */
-    each_term (term, &stream->start) {
-        if (term->degree == 1 && is_ragged(term->atoms[0], term->factor % WIDEST_ACCESS, 0)) return false;
+/* Whether its blocks will be one once the checks that are gone are swept away. */
+static bool is_straight(const Loop *loop) {
+    vec_each (block, &loop->blocks) {
+        if (*block != loop->latch && !certain_successor(terminator_of(*block), NULL)) return false;
     }
     return true;
 }
 
-static bool has_neighbour(const Streams *streams, const Flow *flow, const StreamAccess *access) {
+static bool has_neighbour(const Streams *streams, const Algebra *algebra, const StreamAccess *access) {
     int64_t step = streams->streams.items[access->stream].step.constant, size = access_size(access->instruction);
-    if (size >= WIDEST_ACCESS || LLVMGetAlignment(access->instruction) >= WIDEST_ACCESS) return false;
+    if (size >= WIDEST_ACCESS) return false;
     vec_each (other, &streams->accesses) {
         if (other->stream != access->stream || opcode_of(other->instruction) != opcode_of(access->instruction))
             continue;
-        if (flow_home(flow, other->instruction) != flow_home(flow, access->instruction)) continue;
-        if (other->offset == access->offset + size) return true;
-        bool in_one_block = access->is_early || flow_home(flow, access->instruction)->loop->blocks.count == 1;
-        if (in_one_block &&
-            (other->offset + step == access->offset + size || other->offset - step == access->offset + size))
+        uint64_t gap = (uint64_t)other->offset - (uint64_t)access->offset - (uint64_t)size;
+        if (gap && gap != (uint64_t)step && gap != -(uint64_t)step) continue;
+        if ((access->is_early && other->is_early) || is_straight(algebra->scope)) return true;
+        if (!gap && flow_home(algebra->flow, other->instruction) == flow_home(algebra->flow, access->instruction))
             return true;
     }
     return false;
@@ -136,7 +106,8 @@ bool choose_wide_streams(Streams *streams, const Nest *nest, unsigned width) {
         if (stream->can_widen || motion_of(access->instruction) == MOTION_FIXED) continue;
         if (!node_dominates(flow_home(nest->algebra.flow, access->instruction), nest->algebra.scope->latch)) continue;
         if (!polynomial_is_constant(&stream->step) || (uint64_t)stream->step.constant * width % WIDEST_ACCESS) continue;
-        stream->can_widen = has_neighbour(streams, nest->algebra.flow, access) && may_be_aligned(stream) &&
+        stream->can_widen = has_neighbour(streams, &nest->algebra, access) &&
+                            likely_alignment(&stream->start) == WIDEST_ACCESS &&
                             !is_known_aligned(streams, access->stream);
         any |= stream->can_widen;
     }

@@ -4,8 +4,6 @@
 #include "emit/analysis/loops.h"
 #include "emit/analysis/range.h"
 
-enum { WIDEST_ACCESS = 16 };
-
 typedef struct {
     Polynomial start, step; /* in bytes; `start` has no constant */
     bool can_widen;         /* neighbouring accesses would merge if `start` were known to be aligned */

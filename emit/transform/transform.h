@@ -50,6 +50,11 @@ bool version_loops(LLVMValueRef function, Growth *growth);
 bool unroll_counted_loops(LLVMValueRef function, Growth *growth);
 /* Moves checks up to earlier ones and out of loops, so that one branch stands for many and none parts two loads. */
 bool merge_checks(LLVMValueRef function);
+/* Makes neighbouring accesses 16 bytes wide if their address turns out to be aligned. */
+bool widen_accesses(LLVMValueRef function);
 /* Computes in 32 bits what fits them. */
 bool narrow_arithmetic(LLVMValueRef function);
+
+/* For the GPU alone, once the panics are expanded. */
+void steer_code_generation(LLVMModuleRef module);
 #endif

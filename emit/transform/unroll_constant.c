@@ -26,7 +26,9 @@ static void unroll_fully(Flow *flow, const Loop *loop, const CountedExit *exit, 
 static bool is_short(const Flow *flow, const Loop *loop, const LoopBody *body, long repeats) {
     long added = repeats * body->cost;
     if (added <= ALWAYS_UNROLLED && (!repeats || !loop->children.count)) return true;
-    if (added > LARGEST_UNROLLED || !body->has_distant_access) return false;
+    /* In any other function, what looks like distant memory is mostly a caller's array. */
+    if (added > LARGEST_UNROLLED || !body->has_distant_access || !is_kernel(function_of(terminator_of(loop->header))))
+        return false;
     if (loop->children.count) return is_short_triangle(flow, loop, LARGEST_UNROLLED);
     return repeats * loop_work(&(Algebra){.flow = flow, .scope = loop}) <= MOST_UNROLLED_WORK;
 }

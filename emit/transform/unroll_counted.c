@@ -1,5 +1,6 @@
 /* A counted loop becomes a row of stages, each of which runs as many whole groups of iterations as are left: say 8 at a
  * time, then 4, 2 and 1. The loop itself stays, for what the stages leave and for when the pretest fails. */
+#include "emit/analysis/alignment.h"
 #include "emit/analysis/effects.h"
 #include "emit/analysis/limits.h"
 #include "emit/transform/copier.h"
@@ -116,10 +117,8 @@ static void aim_access(const Unrolling *unrolling, Stage stage, const StreamAcce
                        LLVMValueRef copy, LLVMValueRef address) {
     LLVMSetOperand(copy, (unsigned)address_index(copy), address);
     const Stream *stream = &unrolling->streams.streams.items[access->stream];
-    if (!stage.is_wide || !stream->can_widen) return;
-    uint64_t offset = ((uint64_t)access->offset + (uint64_t)stream->step.constant * iteration) | WIDEST_ACCESS;
-    unsigned alignment = (unsigned)(offset & -offset);
-    if (alignment > LLVMGetAlignment(copy)) LLVMSetAlignment(copy, alignment);
+    if (stage.is_wide && stream->can_widen)
+        raise_alignment(copy, (uint64_t)access->offset + ((uint64_t)stream->step.constant * iteration), WIDEST_ACCESS);
 }
 
 /* For each iteration and access: the load itself if it is early, else its address. */
@@ -289,14 +288,10 @@ static void start_state(Unrolling *unrolling) {
 }
 
 static LLVMValueRef build_aligned(const Unrolling *unrolling, LLVMBuilderRef builder) {
-    LLVMValueRef all = NULL;
-    for (uint32_t i = 0; i < unrolling->steps.count; i++) {
-        if (!unrolling->streams.streams.items[i].can_widen) continue;
-        LLVMValueRef address = LLVMBuildPtrToInt(builder, unrolling->state.items[i], integer_type(builder, 32), "");
-        all = all ? LLVMBuildOr(builder, all, address, "") : address;
-    }
-    LLVMValueRef misalignment = LLVMBuildAnd(builder, all, number_like(all, WIDEST_ACCESS - 1), "");
-    return LLVMBuildIsNull(builder, misalignment, "");
+    Values pointers = {0};
+    for (uint32_t i = 0; i < unrolling->steps.count; i++)
+        if (unrolling->streams.streams.items[i].can_widen) vec_push(&pointers, unrolling->state.items[i]);
+    return build_are_aligned(builder, pointers.items, pointers.count, WIDEST_ACCESS);
 }
 
 /* Fills `shares`, and returns the number of iterations that no stage runs. */

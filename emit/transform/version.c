@@ -133,8 +133,7 @@ static bool rehearse_loop(Flow *flow, const Loop *loop) {
     Reductions reductions = {0};
     vec_each (block, &loop->blocks) {
         Check check;
-        if (rehearses_check(&rehearsal, *block) && find_check((*block)->ref, &check))
-            prove_way(nest, *block, check.passes_when, &reductions);
+        if (find_check((*block)->ref, &check)) prove_way(nest, *block, check.passes_when, &reductions);
     }
     if (!reductions.count) return false;
     LLVMValueRef passes = pretest_finish(&nest->pretest);
