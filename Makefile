@@ -54,9 +54,11 @@ $(UNIT_TESTS) $(BUILD)/test/fixture_runner $(BUILD)/test/layouts/compare: %: %.o
 
 test-programs: $(UNIT_TESTS) $(BUILD)/test/fixture_runner $(BUILD)/mirc
 
-# One after another, since each uses every core. `make -k` goes on after a failure.
+# One after another, since each uses every core, and all of them even if one fails.
+in_turn = failed=0; for goal in $(2); do $(1) $$goal || failed=1; done; exit $$failed
+
 test: test-programs
-	@$(MAKE) --no-print-directory -j1 unit-tests fixtures command-tests
+	@+$(call in_turn,$(MAKE) --no-print-directory,unit-tests fixtures command-tests)
 
 unit-tests: $(UNIT_TESTS) $(BUILD)/mirc
 	@failed=0; for test in $(UNIT_TESTS); do MIRC=$(BUILD)/mirc $$test || failed=1; done; exit $$failed
@@ -81,7 +83,7 @@ sanitize: export UBSAN_OPTIONS := print_stacktrace=1:exitcode=99
 sanitize: MAKE_SANITIZED = $(MAKE) --no-print-directory BUILD=$(SANITIZED) CFLAGS='$(SANITIZERS)'
 sanitize:
 	@+$(MAKE_SANITIZED) test-programs
-	@+$(MAKE_SANITIZED) -j1 unit-tests fixtures install DESTDIR= PREFIX=$(SANITIZED)/prefix STRIP=
+	@+$(call in_turn,$(MAKE_SANITIZED) DESTDIR= PREFIX=$(SANITIZED)/prefix STRIP=,unit-tests fixtures install)
 	@test/command/run --quick $(SANITIZED)/prefix '$(FILTER)'
 
 VERSION = $(shell sed -n 's/.*MIRC_VERSION "\(.*\)"/\1/p' support/version.h)

@@ -101,6 +101,11 @@ static void add_externs(const InputOptions *options, Input *input, CrateText *ro
 }
 
 /* A stream has no name that rustc could open again. */
+static bool is_stream(const char *path) {
+    return !strcmp(path, "-") || !file_is_plain(path) || !strcmp(path, "/dev/stdin") ||
+           text_starts_with(text_of(path), "/dev/fd/");
+}
+
 static Command command_on(const Command *common, const char *folder, const char *file) {
     Command command = *common;
     command.arguments = (Strings){0};
@@ -128,7 +133,7 @@ static _Noreturn void fail(const ProcessResult *printing, const ProcessResult *c
 static Command common_command(const InputOptions *options, const Sysroot *sysroot, Text root_source, Input *input) {
     CrateText *root = input->root;
     Command common = rustc_command(sysroot->toolchain);
-    if (!strcmp(options->path, "-") || !file_is_plain(options->path)) common.input = root_source;
+    if (is_stream(options->path)) common.input = root_source;
     add_externs(options, input, root, &common.arguments);
     source_add_device_arguments(&common.arguments, sysroot, root_source);
     STRINGS_ADD(&common.arguments, "--crate-type=rlib", "--crate-name", root->name,

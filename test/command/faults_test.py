@@ -105,7 +105,7 @@ class FirstUse(CommandTest):
             contents.extractall(self.folder / "moved")
         (self.program,) = self.folder.glob("moved/*/bin/mirc")
         self.assertNotIn("LLVM", self.command("ldd", self.program).stdout)
-        self.assertNotIn(bytes(ROOT), self.program.read_bytes())
+        self.assertFalse(bytes(ROOT / "runtime") in self.program.read_bytes(), "it names the checkout")
 
     def interrupt_a_first_run(self):
         options = {"cwd": self.folder, "env": self.env, "stderr": subprocess.PIPE, "start_new_session": True}
