@@ -15,7 +15,8 @@ UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard test/*_test.c))
 TEST_HELPERS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard test/helpers/*.c))
 
 PREPROCESS := -std=c11 -D_GNU_SOURCE -I. -isystem $(shell $(LLVM_CONFIG) --includedir)
-WARNINGS := -Wall -Wextra -Werror
+WERROR ?= -Werror
+WARNINGS := -Wall -Wextra $(WERROR)
 COMPILE = $(CC) $(PREPROCESS) $(WARNINGS) $(CFLAGS) -MMD -MP
 LLVM_LIBRARIES = -L$(shell $(LLVM_CONFIG) --libdir) \
     $(shell $(LLVM_CONFIG) --link-static --libs nvptx native orcjit passes irreader linker)
