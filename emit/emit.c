@@ -38,6 +38,7 @@ static void prepare_for_gpu(const Lowered *lowered, const EmitOptions *options, 
     if (options->remarks) remarks_collect(options->remarks, lowered);
     expand_panics(lowered, module);
     libdevice_link(module, machine);
+    if (options->level) pin_constant_pointers(module);
     if (options->level) run_module_passes(module, "function(infer-address-spaces)", machine);
     if (options->level > 1) steer_code_generation(module);
     legalize_module(module);

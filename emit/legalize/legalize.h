@@ -4,6 +4,8 @@
 #define MIRC_LEGALIZE_H
 #include "emit/ir.h"
 
+/* Keeps generic the pointers that may be a constant such as null, where inferring their space would go wrong. */
+void pin_constant_pointers(LLVMModuleRef module);
 /* After address spaces are inferred, at every level of optimization. */
 void legalize_module(LLVMModuleRef module);
 Text legalize_ptx(Text ptx);

@@ -4,7 +4,7 @@
 differential: $(BUILD)/mirc
 	@test/differential/run programs --mirc $< --count 100 --batch 50
 	@test/differential/run operations --mirc $< --stride 7
-	@test/differential/run loops --mirc $< --count 30 --batch 15 --levels 3
+	@test/differential/run loops --mirc $< --count 30 --batch 15 --levels 3 --pack $(BUILD)/differential
 
 layouts: $(BUILD)/mirc $(BUILD)/test/layouts/compare
 	@test/layouts/run --build $(BUILD)
