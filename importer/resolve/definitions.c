@@ -118,6 +118,25 @@ typedef struct {
     const Item *rival; /* a function that has the name of a module on the way */
 } Search;
 
+static const Item *part_named(const Item *whole, Text name) {
+    Items parts = item_children(whole, whole->kind == ITEM_ENUM ? ITEM_VARIANT : ITEM_FIELD);
+    vec_each (part, &parts)
+        if (text_is(name, (*part)->name)) return *part;
+    return NULL;
+}
+
+/* A constant in a type's declaration can declare items too. Returns the type, variant or field that holds the constant
+ * which the path enters, and moves `*segment` from the type to that constant. NULL if it enters none. */
+static const Item *constant_holder(const Item *type, const Syntax *path, uint32_t *segment) {
+    const Segment *segments = path->segments.items;
+    uint32_t constant = *segment + 1;
+    while (constant < path->segments.count && segments[constant].kind == SEGMENT_NAME) constant++;
+    if (!name_follows(path, constant) || segments[constant].kind != SEGMENT_CONSTANT) return NULL;
+    for (uint32_t i = *segment + 1; type && i < constant; i++) type = part_named(type, segments[i].name);
+    if (type) *segment = constant;
+    return type;
+}
+
 static Found find_from(Search *search, const Item *container, uint32_t first, bool follows_imports) {
     const Syntax *path = search->path;
     const Segment *segments = path->segments.items;
@@ -133,8 +152,11 @@ static Found find_from(Search *search, const Item *container, uint32_t first, bo
         const Item *item =
             visible_inside(container, &segments[first], tries_body ? VALUE_NAMES : TYPE_NAMES, follows_imports);
         if (!item) continue;
-        if (!name_follows(path, first) || (item->kind >= ITEM_STRUCT && item->kind <= ITEM_TRAIT))
-            return (Found){item, first};
+        bool is_type = item->kind >= ITEM_STRUCT && item->kind <= ITEM_TRAIT;
+        uint32_t constant = first;
+        const Item *holder = is_type ? constant_holder(item, path, &constant) : NULL;
+        if (holder) return find_from(search, holder, constant, follows_imports);
+        if (!name_follows(path, first) || is_type) return (Found){item, first};
         Found inner = find_from(search, item, first + 1, follows_imports || item->crate != container->crate);
         if (inner.item && !tries_body && !attempt && !search->rival)
             search->rival = defined_inside(container, &segments[first], VALUE_NAMES);
