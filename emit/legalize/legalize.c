@@ -90,7 +90,7 @@ void legalize_module(LLVMModuleRef module) {
 
 /* ptxas 13.0 negates 16 bits in 32 and forgets to wrap, so that -32768 becomes 32768. The code generator makes `neg`
  * and `abs` of many patterns, so they are mended in the text. */
-Text legalize_ptx(Text ptx) {
+static Text legalize_short_negations(Text ptx) {
     enum { NAME_LENGTH = sizeof "\tneg" - 1 };
     Buffer mended = {0};
     const char *copied = ptx.start, *end = ptx.start + ptx.length;
@@ -115,3 +115,5 @@ Text legalize_ptx(Text ptx) {
     buffer_add(&mended, copied, (size_t)(end - copied));
     return buffer_text(&mended);
 }
+
+Text legalize_ptx(Text ptx) { return legalize_narrow_stores(legalize_short_negations(ptx)); }

@@ -14,4 +14,5 @@ Text legalize_ptx(Text ptx);
 void legalize_atomic(LLVMValueRef atomic, bool has_stack);
 /* A call of `llvm.memcpy`, `llvm.memmove` or `llvm.memset`. */
 void legalize_block_access(LLVMValueRef call);
+Text legalize_narrow_stores(Text ptx);
 #endif

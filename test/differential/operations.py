@@ -155,6 +155,9 @@ def sweep_program(number: int) -> str:
     for index, shape in enumerate(others):
         lines.append(f"let {names[index + 1]} = {shape}::edge(lane + (turn >> {5 * index}));")
     lines += [f"let result = {operation.template.format(*names)};", "result.note(log);"]
+    if result.kind in ("int", "float"):
+        bits = "result" if result.kind == "int" else "result.to_bits()"
+        lines.append(f"if result == result {{ note_stored({bits} as u8, {bits} as u16, {bits} as u32, log); }}")
     if result.kind == "int" and result.length < 64:  # a register's upper bits must not leak into either extension
         lines.append(f"(result as {'u' if result.is_signed else 'i'}{result.length}).note(log);")
     if len(others) == 1 and others[0].kind in ("int", "float"):  # what is known of a range changes the code

@@ -176,6 +176,18 @@ impl<T: Value, E: Value> Value for Result<T, E> {
     }
 }
 
+/// Through memory, since a store of a register's low bits is an instruction of its own.
+#[inline(always)]
+pub fn note_stored(byte: u8, half: u16, word: u32, log: &Log) {
+    let mut memory = (0, 0, 0);
+    unsafe {
+        (&raw mut memory.0).write_volatile(byte);
+        (&raw mut memory.1).write_volatile(half);
+        (&raw mut memory.2).write_volatile(word);
+        (&raw const memory).read_volatile().note(log);
+    }
+}
+
 /// Tells the log when it is dropped.
 pub struct Noisy<'a, T: Value>(pub &'a Log, pub T);
 
