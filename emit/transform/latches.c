@@ -34,6 +34,13 @@ static void join_parent(const Loop *loop) {
     redirect(latch, inner, outer);
 }
 
+/* LLVM would put constants in where a branch has tested the counter, and the loop would lose its count. */
+static void fold_if_uniform(LLVMValueRef phi) {
+    for (unsigned i = 1; i < LLVMCountIncoming(phi); i++)
+        if (LLVMGetIncomingValue(phi, i) != LLVMGetIncomingValue(phi, 0)) return;
+    replace_instruction(phi, LLVMGetIncomingValue(phi, 0));
+}
+
 static void join_latches(const Flow *flow, const Loop *loop) {
     LLVMBasicBlockRef header = loop->header->ref, latch = new_block_before(header);
     LLVMMoveBasicBlockAfter(latch, vec_last(&loop->blocks)->ref);
@@ -46,6 +53,7 @@ static void join_latches(const Flow *flow, const Loop *loop) {
         }
         add_incoming(fresh, next, latch);
         replace_instruction(phi, fresh);
+        fold_if_uniform(next);
     }
     vec_each (from, &loop->header->predecessors) {
         if (loop_holds(loop, *from)) redirect((*from)->ref, header, latch);
