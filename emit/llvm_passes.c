@@ -15,6 +15,9 @@ static void configure_once(void) {
         "-speculate-one-expensive-inst=false",
         "-combiner-store-merging=false",
         "-combiner-global-alias-analysis=false",
+        "-indvars-widen-indvars=false",
+        "-disable-lftr",
+        "-replexitval=noharduse",
         "-disable-lsr", /* it undoes the addressing of unrolled loops */
         /* The code generator's passes whose work ptxas or mirc does anyway. */
         ("-opt-disable=speculative-execution,slsr,nary-reassociate,mergeicmps,expand-memcmp,consthoist,"

@@ -1,6 +1,6 @@
 /* Each run of LLVM's passes costs time, so a function gets only those that it has a use for. */
 #include "emit/optimize.h"
-#include "emit/analysis/flow.h"
+#include "emit/analysis/loops.h"
 #include "emit/llvm_passes.h"
 #include "emit/transform/transform.h"
 #include "lower/conventions.h"
@@ -72,12 +72,27 @@ static void tidy_unrolled(LLVMValueRef function) {
         run(function, has_loops(function) ? RESHAPE_LOOPS : CLEAN_UP "," CLOSE_LOOPS);
 }
 
+/* `nth` on some iterators, such as `zip`, steps through what it skips. */
+static bool has_idle_loop(LLVMValueRef function) {
+    Flow *flow = flow_of(function);
+    vec_each (loop, &flow->loops) {
+        if (!(*loop)->children.count && loop_only_counts(flow, *loop)) return true;
+    }
+    return false;
+}
+
 static void shape_loops(LLVMValueRef function, Growth *growth) {
     unify_latches(function);
     attach_unroll_requests(function);
+    if (has_idle_loop(function)) {
+        run(function, "loop(indvars,loop-deletion)," TIDY_BRANCHES ",early-cse," COMBINE "," CLOSE_LOOPS);
+        if (straighten_loops(function, growth)) run(function, TIDY_BRANCHES "," COMBINE ",loop(indvars,loop-deletion)");
+    }
     run(function, "correlated-propagation," TIDY_BRANCHES "," SHAPE_LOOPS "," CLEAN_UP "," CLOSE_LOOPS);
     for (int round = 0; round < MOST_STRAIGHTENINGS && straighten_loops(function, growth); round++)
         run(function, "simplifycfg,early-cse," COMBINE "," RESHAPE_LOOPS);
+    if (is_kernel(function) && version_guarded_constant_loops(function, growth))
+        run(function, TIDY_BRANCHES ",adce," CLOSE_LOOPS);
     for (int round = 0; round < MOST_UNROLLINGS && unroll_constant_loops(function, growth); round++)
         tidy_unrolled(function);
 }
@@ -93,11 +108,16 @@ static bool speed_up_loops(LLVMValueRef function, unsigned level) {
 
 /* Nothing is combined any more: LLVM would move the loads apart again, and turn checks into maxima. */
 static void remove_costs(LLVMValueRef function, bool has_closed_loops, unsigned level) {
-    if (level > 2 && is_kernel(function)) specialize_for_small_sizes(function);
+    bool is_thorough = level > 2 && is_kernel(function), has_small_sizes = false;
+    if (is_thorough) {
+        read_whole_elements(function);
+        has_small_sizes = specialize_for_small_sizes(function);
+    }
     if (has_closed_loops && speed_up_loops(function, level))
         run(function, TIDY_BRANCHES ",adce,early-cse,loop-mssa(licm<allowspeculation>)");
-    if (merge_checks(function) || has_closed_loops) run(function, TIDY_BRANCHES ",adce");
-    bool widened = level > 2 && is_kernel(function) && widen_accesses(function);
+    if (merge_checks(function, has_small_sizes) || has_closed_loops) run(function, TIDY_BRANCHES ",adce");
+    if (is_thorough && chain_addresses(function)) run(function, "dce");
+    bool widened = is_thorough && widen_accesses(function);
     if (narrow_arithmetic(function) || widened) run(function, "dce");
 }
 

@@ -23,6 +23,8 @@ enum { SPACE_GENERIC = 0, SPACE_GLOBAL = 1, SPACE_SHARED = 3, SPACE_CONSTANT = 4
  * reference to data that has no interior mutability. */
 #define SLICE_NOTE "mirc-slice"
 #define FROZEN_NOTE "mirc-frozen"
+/* Beside SLICE_NOTE: the alignment of an element. */
+#define ALIGNMENT_NOTE "mirc-align"
 /* Of a kernel parameter that is a `usize`, or a pair of a pointer and what is most likely a length. */
 #define SIZE_NOTE "mirc-size"
 

@@ -36,8 +36,11 @@ static void add_note(Lowering *l, unsigned index, const char *key, const char *v
 /* `index` is that of the parameter that holds the reference's address. */
 static void describe_reference(Lowering *l, unsigned index, Value reference) {
     const Type *pointee = type_element(reference.type);
-    if (pointee->kind == TYPE_SLICE)
-        add_note(l, index, SLICE_NOTE, format("%llu", (unsigned long long)layout_of(type_element(pointee))->size));
+    if (pointee->kind == TYPE_SLICE) {
+        const Layout *element = layout_of(type_element(pointee));
+        add_note(l, index, SLICE_NOTE, format("%llu", (unsigned long long)element->size));
+        add_note(l, index, ALIGNMENT_NOTE, format("%llu", (unsigned long long)element->align));
+    }
     if (!reference.type->is_mutable && type_implements(pointee, "freeze")) add_note(l, index, FROZEN_NOTE, "");
     /* No attribute can say so of a field, nor would one survive the cast to a generic pointer. */
     ir_call_named(l, "llvm.assume", l->no_result, SCALARS(LLVMBuildIsNotNull(l->builder, reference.scalars[0], "")));

@@ -121,6 +121,18 @@ static Interval of_cast(LLVMValueRef value, Interval a) {
     return vouched < (uint64_t)whole.greatest ? (Interval){0, (int64_t)vouched} : whole;
 }
 
+/* In `x == 0 ? y : x`, the last is not zero. */
+static Interval of_choice(const Intervals *intervals, LLVMValueRef choice, const Node *block) {
+    Interval other = refined(intervals, operand(choice, 2), NULL, block);
+    LLVMValueRef tested = operand(choice, 2);
+    if (LLVMIsAZExtInst(tested)) tested = operand(tested, 0);
+    Comparison test;
+    if (claim_as_comparison((Claim){operand(choice, 0), true}, &test) && test.predicate == LLVMIntEQ &&
+        (test.left == tested || test.left == operand(choice, 2)) && LLVMIsNull(test.right) && other.least == 0)
+        other.least = 1;
+    return hull(refined(intervals, operand(choice, 1), NULL, block), other);
+}
+
 static Interval evaluate(const Intervals *intervals, LLVMValueRef value, const Node *block) {
     LLVMOpcode opcode = opcode_of(value);
     if (opcode == LLVMPHI) {
@@ -132,9 +144,7 @@ static Interval evaluate(const Intervals *intervals, LLVMValueRef value, const N
         }
         return all;
     }
-    if (opcode == LLVMSelect)
-        return hull(refined(intervals, operand(value, 1), NULL, block),
-                    refined(intervals, operand(value, 2), NULL, block));
+    if (opcode == LLVMSelect) return of_choice(intervals, value, block);
     if (opcode == LLVMZExt || opcode == LLVMSExt || (opcode == LLVMTrunc && integer_bits(operand(value, 0)) <= 64))
         return of_cast(value, refined(intervals, operand(value, 0), NULL, block));
     if (opcode == LLVMFreeze && LLVMIsAArgument(operand(value, 0))) return interval_of(intervals, operand(value, 0));
@@ -194,14 +204,15 @@ static bool improve(const Intervals *intervals, const Variable *variable, int ro
     return true;
 }
 
-Intervals *intervals_of(const Flow *flow, const Assumptions *assumptions) {
+Intervals *intervals_of(const Flow *flow, const Assumptions *assumptions, bool trusts_checks) {
     Intervals *intervals = NEW(Intervals);
     intervals->flow = flow;
     vec_each (assumed, assumptions)
         map_put(&intervals->known, assumed->value, 0, COPY_ARRAY(Interval, (&(Interval){0, assumed->greatest}), 1));
     VEC(Variable) variables = {0};
     vec_each (block, &flow->blocks) {
-        find_facts(intervals, *block);
+        Check check;
+        if (trusts_checks || !find_check((*block)->ref, &check)) find_facts(intervals, *block);
         each_instruction (value, (*block)->ref) {
             if (integer_bits(value) < 2 || integer_bits(value) > 64 || map_get(&intervals->known, value, 0)) continue;
             vec_push(&variables, (Variable){value, *block, COPY_ARRAY(Interval, &nothing, 1)});

@@ -24,7 +24,7 @@ typedef struct {
 } Assumption;
 typedef VEC(Assumption) Assumptions;
 
-Intervals *intervals_of(const Flow *flow, const Assumptions *assumptions);
+Intervals *intervals_of(const Flow *flow, const Assumptions *assumptions, bool trusts_checks);
 /* Of an integer of at most 64 bits, where `block` uses it. */
 Interval interval_at(const Intervals *intervals, LLVMValueRef value, const Node *block);
 #endif

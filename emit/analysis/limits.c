@@ -1,6 +1,7 @@
 #include "emit/analysis/limits.h"
 #include "lower/conventions.h"
 #include <stdlib.h>
+#include <string.h>
 
 enum { DEEPEST_BOUND = 8, DEEPEST_CHOICE = 3 };
 
@@ -26,15 +27,16 @@ static uint64_t greatest_vouched(LLVMValueRef truncation) {
     return bound ? LLVMConstIntGetZExtValue(bound) : UINT64_MAX;
 }
 
-bool is_size(LLVMValueRef parameter) {
-    return LLVMGetStringAttributeAtIndex(LLVMGetParamParent(parameter), parameter_index(parameter) + 1, SIZE_NOTE,
-                                         sizeof SIZE_NOTE - 1) != NULL;
+static LLVMAttributeRef find_note(LLVMValueRef parameter, const char *note) {
+    if (!LLVMIsAArgument(parameter)) return NULL;
+    return LLVMGetStringAttributeAtIndex(LLVMGetParamParent(parameter), parameter_index(parameter) + 1, note,
+                                         (unsigned)strlen(note));
 }
 
-static int64_t element_size_of(LLVMValueRef parameter) {
-    if (!LLVMIsAArgument(parameter)) return 0;
-    LLVMAttributeRef attribute = LLVMGetStringAttributeAtIndex(
-        LLVMGetParamParent(parameter), parameter_index(parameter) + 1, SLICE_NOTE, sizeof SLICE_NOTE - 1);
+bool is_size(LLVMValueRef parameter) { return find_note(parameter, SIZE_NOTE) != NULL; }
+
+static int64_t noted_number(LLVMValueRef parameter, const char *note) {
+    LLVMAttributeRef attribute = find_note(parameter, note);
     unsigned length = 0;
     return attribute ? strtoll(LLVMGetStringAttributeValue(attribute, &length), NULL, 10) : 0;
 }
@@ -46,7 +48,8 @@ static LLVMValueRef pair_with_field(LLVMValueRef value, unsigned field) {
 bool find_given_slice(LLVMValueRef pointer, GivenSlice *slice) {
     while (opcode_of(pointer) == LLVMAddrSpaceCast) pointer = operand(pointer, 0);
     LLVMValueRef pair = pair_with_field(pointer, 0);
-    slice->element_size = element_size_of(pair ? pair : pointer);
+    slice->element_size = noted_number(pair ? pair : pointer, SLICE_NOTE);
+    slice->alignment = noted_number(pair ? pair : pointer, ALIGNMENT_NOTE);
     if (slice->element_size) slice->parameter = pair ? pair : LLVMGetNextParam(pointer);
     return slice->element_size != 0;
 }
@@ -64,7 +67,7 @@ LLVMValueRef build_length(LLVMBuilderRef builder, const GivenSlice *slice) {
 static uint64_t greatest_length(LLVMValueRef value) {
     LLVMValueRef holder = LLVMIsAArgument(value) ? LLVMGetPreviousParam(value) : pair_with_field(value, 1);
     bool follows_pointer = holder && is_pointer(holder) == (LLVMIsAArgument(value) != NULL);
-    int64_t size = follows_pointer ? element_size_of(holder) : 0;
+    int64_t size = follows_pointer ? noted_number(holder, SLICE_NOTE) : 0;
     return size ? (uint64_t)(INT64_MAX / size) : UINT64_MAX;
 }
 

@@ -14,7 +14,7 @@ bool is_size(LLVMValueRef parameter);
 /* A slice that the kernel was given, which can be read whole at any time. */
 typedef struct {
     LLVMValueRef parameter; /* that holds the length: alone, or as the second of a pair */
-    int64_t element_size;
+    int64_t element_size, alignment;
 } GivenSlice;
 bool find_given_slice(LLVMValueRef pointer, GivenSlice *slice);
 bool is_length_of(LLVMValueRef value, const GivenSlice *slice);

@@ -11,7 +11,8 @@ LoopBody loop_body(const Loop *loop) {
             body.cost += instruction_cost(instruction);
             if (LLVMIsATerminatorInst(instruction)) continue;
             body.writes |= motion_of(instruction) >= MOTION_WRITES;
-            body.has_distant_access |= address_index(instruction) >= 0 && !is_local(address_of(instruction));
+            if (address_index(instruction) >= 0)
+                *(is_local(address_of(instruction)) ? &body.has_local_access : &body.has_distant_access) = true;
             body.is_convergent |= is_convergent(instruction);
             body.is_unique |= LLVMIsACallInst(instruction) && find_attribute(instruction, "noduplicate");
         }
@@ -25,6 +26,19 @@ bool only_counts(Algebra *algebra, LLVMValueRef value) {
     if (LLVMIsAZExtInst(value)) return only_counts(algebra, operand(value, 0));
     Affine unused;
     return as_affine(algebra->flow, algebra->scope, polynomial_of(algebra, value), &unused);
+}
+
+bool loop_only_counts(const Flow *flow, const Loop *loop) {
+    Algebra algebra = {.flow = flow, .scope = loop};
+    vec_each (block, &loop->blocks) {
+        each_instruction (instruction, (*block)->ref) {
+            if (LLVMIsATerminatorInst(instruction) || calls(instruction, "llvm.assume")) continue;
+            if (LLVMIsAPHINode(instruction) ? !only_counts(&algebra, instruction)
+                                            : motion_of(instruction) != MOTION_FREE)
+                return false;
+        }
+    }
+    return true;
 }
 
 unsigned loop_work(Algebra *algebra) {
@@ -70,9 +84,10 @@ void request_unroll(LLVMValueRef branch, int request) {
     }
     LLVMContextRef context = LLVMGetValueContext(branch);
     LLVMValueRef number = LLVMConstInt(LLVMInt32TypeInContext(context), (uint32_t)request, false);
-    LLVMMetadataRef parts[REQUEST_PARTS] = {LLVMTemporaryMDNode(context, NULL, 0),
-                                            named_node(context, "llvm.loop.unroll.disable", NULL),
-                                            named_node(context, "mirc.unroll", number)};
+    LLVMMetadataRef parts[REQUEST_PARTS] = {
+        LLVMTemporaryMDNode(context, NULL, 0),
+        named_node(context, request == UNROLL_DONE ? "mirc.unrolled" : "llvm.loop.unroll.disable", NULL),
+        named_node(context, "mirc.unroll", number)};
     LLVMMetadataRef node = LLVMMDNodeInContext2(context, parts, REQUEST_PARTS);
     LLVMMetadataReplaceAllUsesWith(parts[0], node);
     set_metadata(branch, "llvm.loop", LLVMMetadataAsValue(context, node));

@@ -4,20 +4,22 @@
 #include "emit/analysis/algebra.h"
 
 typedef struct {
-    unsigned cost;           /* of one pass through each of its blocks */
-    bool is_convergent;      /* threads that enter it together must run the same copy of it */
-    bool is_unique;          /* something in it must not be copied */
-    bool has_distant_access; /* to memory that is not known to be the thread's own */
-    bool writes;             /* memory, or may see the writes of others */
+    unsigned cost;                             /* of one pass through each of its blocks */
+    bool is_convergent;                        /* threads that enter it together must run the same copy of it */
+    bool is_unique;                            /* something in it must not be copied */
+    bool has_local_access, has_distant_access; /* to memory that is, or is not, known to be the thread's own */
+    bool writes;                               /* memory, or may see the writes of others */
 } LoopBody;
 LoopBody loop_body(const Loop *loop);
 /* Whether the value follows from the scope's counter by sums and comparisons. */
 bool only_counts(Algebra *algebra, LLVMValueRef value);
+bool loop_only_counts(const Flow *flow, const Loop *loop);
 /* What an iteration of the scope costs once unrolled: without counting, addressing, and checks of counters. */
 unsigned loop_work(Algebra *algebra);
 
 enum {
-    UNROLL_UNASKED = -2,
+    UNROLL_UNASKED = -3,
+    UNROLL_DONE = -2,     /* by mirc; ptxas may go further */
     UNROLL_FALLBACK = -1, /* it runs only if a faster form cannot, so nothing more is spent on it */
     UNROLL_FULLY = 0,
     UNROLL_NEVER = 1, /* and any greater number is a factor */

@@ -1,4 +1,5 @@
 #include "emit/analysis/range.h"
+#include "emit/analysis/limits.h"
 
 #define EXTENSION_MARK "mirc.distributes"
 /* Each part of a span is a product of small numbers, so three and a moderate start fit 64 bits. */
@@ -74,6 +75,8 @@ static LLVMValueRef build_greatest(Proof *proof, LLVMValueRef variable) {
     if (LLVMValueIsBasicBlock(variable))
         return last_counter(proof, flow_block(algebra->flow, LLVMValueAsBasicBlock(variable))->loop);
     LLVMOpcode opcode = opcode_of(variable);
+    if (proof->nest->bounds_data && greatest_value(variable) <= UINT8_MAX)
+        return pretest_value(&proof->pretest, polynomial_constant(64, (int64_t)greatest_value(variable)));
     if (opcode != LLVMURem && opcode != LLVMAnd && !calls(variable, "llvm.umin.")) return NULL;
     for (unsigned i = opcode == LLVMURem; i < 2; i++) {
         Polynomial bound = polynomial_of(algebra, operand(variable, i));

@@ -6,6 +6,7 @@
 typedef struct {
     Algebra algebra; /* whose scope is the outermost loop */
     Pretest pretest;
+    bool bounds_data;  /* takes a byte or a masked value to reach all that it can, as the index of a table does */
     Map exits;         /* the `CountedExits` of each loop */
     Values extensions; /* those that keep a sum a sum if the pretest passes */
 } Nest;

@@ -117,6 +117,13 @@ static LLVMValueRef count_race(const Algebra *algebra, const Loop *loop, Race ra
     return count_while_less(pretest, race.predicate, &left, right.start);
 }
 
+static bool steps_by_one(Algebra *algebra, const Loop *loop, Comparison comparison) {
+    Polynomial gap =
+        polynomial_add(polynomial_of(algebra, comparison.left), -1, polynomial_of(algebra, comparison.right));
+    Polynomial step = polynomial_extract(&gap, counter_of(loop));
+    return polynomial_is_constant(&step) && (is_pointer(comparison.left) || step.constant == 1 || step.constant == -1);
+}
+
 CountedExits count_exits(Algebra *algebra, const Loop *loop, Pretest *pretest) {
     CountedExits counted = {0};
     if (!loop_is_simple(algebra->flow, loop)) return counted;
@@ -125,6 +132,8 @@ CountedExits count_exits(Algebra *algebra, const Loop *loop, Pretest *pretest) {
         Comparison comparison;
         Pretest draft = *pretest;
         if (!claim_as_comparison(exit->stays, &comparison)) continue;
+        /* Beside another exit, one for equality may well be stepped over, which would fail the pretest. */
+        if (counted.count && comparison.predicate == LLVMIntNE && !steps_by_one(algebra, loop, comparison)) continue;
         LLVMValueRef repeats = count_race(algebra, loop, race_of(algebra, comparison, &draft), &draft);
         if (!repeats) continue;
         exit->repeats = pretest_limit(&draft, repeats, MAGNITUDE_SMALL);

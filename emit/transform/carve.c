@@ -200,9 +200,55 @@ static bool carve_whole_chunks(const Carver *carver) {
         each_use (use, left) {
             if (other_operand(LLVMGetUser(use), left) == size) copier_set(&copier, LLVMGetUser(use), size);
         }
+        each_use (use, next) {
+            Comparison test;
+            Claim is_done = {LLVMGetUser(use), true};
+            if (claim_as_comparison(is_done, &test) && test.predicate == LLVMIntEQ && LLVMIsNull(test.right))
+                copier_assume(&copier, (Claim){is_done.value, false});
+        }
         LLVMBuilderRef builder = builder_at_end(header);
         copier_set(&copier, next, LLVMBuildSub(builder, copier_get(&copier, left), size, ""));
         finish_while(&copier, header, LLVMBuildICmp(builder, LLVMIntULT, size, copier_get(&copier, left), ""));
+        copier_resume(&copier, copier.open);
+        return true;
+    }
+    return false;
+}
+
+static void assume_whole_stride(Copier *copier, LLVMValueRef index, LLVMValueRef least, LLVMValueRef stride) {
+    LLVMValueRef next = LLVMBuildAdd(builder_at_end(copier->open), copier_get(copier, index), stride, "");
+    copier_set(copier, least, stride);
+    each_use (use, index) {
+        LLVMValueRef most = LLVMGetUser(use),
+                     sum = calls(most, "llvm.umax.") ? operand(most, operand(most, 0) == index) : NULL;
+        if (!sum || opcode_of(sum) != LLVMAdd) continue;
+        if (operand(sum, 0) == index ? operand(sum, 1) == least : operand(sum, 0) == least && operand(sum, 1) == index)
+            copier_set(copier, most, next);
+    }
+}
+
+/* Finds `index += min(stride, end - index)`, which is how `step_by` moves a `zip`. Likewise a plain step until the
+ * last. */
+static bool carve_whole_strides(const Carver *carver) {
+    each_instruction (least, carver->loop->header->ref) {
+        if (!calls(least, "llvm.umin.")) continue;
+        unsigned side = varies_in(carver->flow, carver->loop, operand(least, 1));
+        LLVMValueRef left = operand(least, side), stride = operand(least, !side);
+        if (opcode_of(left) == LLVMFreeze) left = operand(left, 0);
+        if (opcode_of(left) != LLVMSub || !is_state(carver, operand(left, 1))) continue;
+        LLVMValueRef end = operand(left, 0), index = operand(left, 1);
+        if (varies_in(carver->flow, carver->loop, stride) || varies_in(carver->flow, carver->loop, end)) continue;
+        Affine unused;
+        Algebra algebra = {.flow = carver->flow, .scope = carver->loop};
+        if (as_affine(carver->flow, carver->loop, polynomial_of(&algebra, index), &unused)) continue;
+        request_unroll(terminator_of(carver->loop->latch), UNROLL_FALLBACK);
+        Copier copier = copier_start(carver->flow, carver->loop);
+        LLVMBuilderRef builder = builder_at_end(copier.open);
+        LLVMValueRef last = build_intrinsic(builder, "llvm.usub.sat", (LLVMValueRef[]){end, stride}, 2);
+        LLVMBasicBlockRef header = copier_open_loop(&copier);
+        assume_whole_stride(&copier, index, least, stride);
+        finish_while(&copier, header,
+                     LLVMBuildICmp(builder_at_end(header), LLVMIntULT, copier_get(&copier, index), last, ""));
         copier_resume(&copier, copier.open);
         return true;
     }
@@ -214,7 +260,7 @@ bool carve_loop(Flow *flow, const Loop *loop, Growth *growth) {
     if (body.is_convergent || body.cost > LARGEST_CARVED || body.cost * MOST_RUNS > growth->left) return false;
     if (unroll_request(loop) != UNROLL_UNASKED) return false;
     Carver carver = {.flow = flow, .loop = loop};
-    if (carve_whole_chunks(&carver)) return growth_take(growth, body.cost);
+    if (carve_whole_chunks(&carver) || carve_whole_strides(&carver)) return growth_take(growth, body.cost);
     if (!loop->children.count) find_runs(&carver, loop->header, (Run){0});
     if (carver.runs.count) carve_runs(&carver);
     return carver.runs.count && growth_take(growth, (long)body.cost * carver.runs.count);

@@ -12,6 +12,7 @@ typedef struct {
     Map movable;
     int patience;
     unsigned checks_seen;
+    bool has_forked;
 } Search;
 
 /* Where some paths meet, and how many of its edges they take. `block` is NULL if they cannot be followed. */
@@ -72,7 +73,8 @@ static bool find_failure(Search *search, LLVMBasicBlockRef from, LLVMBasicBlockR
 
 static void consider(Search *search, const Node *block, Check check, const Guard *guard) {
     Gathered gathered = {.check = check, .guard = guard};
-    gathered.is_overtaking = search->checks_seen++ > search->found.count || block->loop != search->anchor->loop;
+    gathered.is_overtaking =
+        search->checks_seen++ > search->found.count || block->loop != search->anchor->loop || search->has_forked;
     for (const Guard *part = guard; part; part = part->outer)
         if (!can_move(search, part->claim.value)) return;
     if (!can_move(search, check.condition) || !find_failure(search, block->ref, check.failure, &gathered.failure))
@@ -98,6 +100,7 @@ static Arrival follow(Search *search, Arrival arrival, const Guard *guard);
 
 static Arrival cross_branch(Search *search, LLVMValueRef branch, const Guard *guard) {
     uint32_t found_before = search->found.count;
+    search->has_forked = true;
     Arrival arms[2] = {0};
     for (unsigned i = 0; i < 2 && (i == 0 || arms[0].block); i++) {
         Guard *inner = NEW(Guard);

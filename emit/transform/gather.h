@@ -23,7 +23,7 @@ typedef struct {
     Check check;
     const Guard *guard; /* NULL if it is always reached */
     Failure failure;
-    bool is_overtaking; /* it leaves a loop, or passes a check that stays behind */
+    bool is_overtaking; /* it leaves a loop, or passes a branch that stays behind */
 } Gathered;
 typedef VEC(Gathered) GatheredChecks;
 

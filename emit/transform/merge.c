@@ -1,12 +1,13 @@
 /* A merged check tests only the ends of each run of indices. When it fails, cold code finds which check did. */
 #include "emit/analysis/algebra.h"
 #include "emit/analysis/effects.h"
+#include "emit/analysis/intervals.h"
 #include "emit/analysis/limits.h"
 #include "emit/analysis/loops.h"
 #include "emit/transform/gather.h"
 #include "emit/transform/transform.h"
 
-enum { LONGEST_RUN = 1 << 24 };
+enum { LONGEST_RUN = 1 << 24, MOST_EARLY_BYTES = 64 };
 
 typedef struct Condition Condition;
 struct Condition {
@@ -24,7 +25,9 @@ typedef VEC(Condition) Conditions;
 
 typedef struct {
     Flow *flow;
+    const Intervals *intervals; /* that rely on no check; or NULL */
     const Node *anchor;
+    int64_t early_bytes;
     GatheredChecks checks;
     Conditions conditions;
     Values passes; /* for each failure, its part of the merged check, or NULL */
@@ -152,14 +155,19 @@ static void add_once(Values *values, LLVMValueRef value) {
     vec_push(values, value);
 }
 
+static bool is_natural(const Merger *merger, LLVMValueRef value) {
+    return merger->intervals ? interval_at(merger->intervals, value, merger->anchor).least >= 0
+                             : greatest_value(value) <= INT64_MAX;
+}
+
 /* Whether the indices are each of some rows plus each of some columns, so that the greatest two make the greatest sum.
  */
-static bool find_grid(Condition **alike, uint32_t count, Values sides[2]) {
+static bool find_grid(const Merger *merger, Condition **alike, uint32_t count, Values sides[2]) {
     Map pairs = {0};
     uint32_t pair_count = 0;
     for (uint32_t i = 0; i < count; i++) {
         LLVMValueRef sum = alike[i]->comparison.left, row = operand(sum, 0), column = operand(sum, 1);
-        if ((greatest_value(row) | greatest_value(column)) > INT64_MAX) return false;
+        if (!is_natural(merger, row) || !is_natural(merger, column)) return false;
         add_once(&sides[0], row);
         add_once(&sides[1], column);
         pair_count += !map_get(&pairs, row, (uintptr_t)column);
@@ -180,7 +188,7 @@ static LLVMValueRef build_greatest(Merger *merger, const Values *values, LLVMBas
 /* One comparison for them all, or NULL. Indices read from memory are mostly narrow, so their maximum is cheap. */
 static LLVMValueRef build_joint_passes(Merger *merger, Condition **alike, uint32_t count, LLVMBasicBlockRef block) {
     Values sides[2] = {0};
-    if (compares_sum(alike[0]) && !find_grid(alike, count, sides)) return NULL;
+    if (compares_sum(alike[0]) && !find_grid(merger, alike, count, sides)) return NULL;
     for (uint32_t i = 0; i < count && !sides[1].count; i++) vec_push(&sides[0], operand(alike[i]->comparison.left, 0));
     LLVMValueRef greatest = build_greatest(merger, &sides[0], block), column = build_greatest(merger, &sides[1], block);
     LLVMValueRef limit = bring(merger, alike[0]->comparison.right, block, false);
@@ -263,6 +271,8 @@ static void bring_loads(Merger *merger, const Gathered *gathered) {
     each_instruction (load, gathered->check.next) {
         if (!is_plain_load(load) || motion_of(load) != MOTION_GUARDED || !is_licensed(&algebra, load, claim)) continue;
         if (!can_compute_at(merger->flow, merger->anchor, operand(load, 0))) continue;
+        merger->early_bytes += access_size(load);
+        if (merger->early_bytes > MOST_EARLY_BYTES) return;
         LLVMValueRef terminator = LLVMGetBasicBlockTerminator(block);
         LLVMInstructionRemoveFromParent(terminator);
         bring(merger, load, block, false);
@@ -276,8 +286,8 @@ static bool is_worth_merging(const Merger *merger) {
     return flow_home(merger->flow, merger->checks.items[0].check.branch)->loop != merger->anchor->loop;
 }
 
-static bool merge_at(Flow *flow, Node *anchor) {
-    Merger merger = {.flow = flow, .anchor = anchor, .checks = gather_checks(flow, anchor)};
+static bool merge_at(Flow *flow, const Intervals *intervals, Node *anchor) {
+    Merger merger = {.flow = flow, .intervals = intervals, .anchor = anchor, .checks = gather_checks(flow, anchor)};
     if (!is_worth_merging(&merger)) return false;
     list_conditions(&merger);
     find_runs(&merger);
@@ -304,11 +314,12 @@ static bool is_anchor(const Node *block) {
     return is_open_branch(terminator) ? !is_failure(block->ref) : LLVMGetNumSuccessors(terminator) == 1;
 }
 
-bool merge_checks(LLVMValueRef function) {
+bool merge_checks(LLVMValueRef function, bool has_small_sizes) {
     Flow *flow = flow_of(function);
+    const Intervals *intervals = has_small_sizes ? intervals_of(flow, &(Assumptions){0}, false) : NULL;
     bool changed = false;
     vec_each (block, &flow->blocks)
-        changed |= !is_in_rare_copy(flow, *block) && is_anchor(*block) && merge_at(flow, *block);
+        changed |= !is_in_rare_copy(flow, *block) && is_anchor(*block) && merge_at(flow, intervals, *block);
     return changed;
 }
 
@@ -317,7 +328,7 @@ bool hoist_invariant_checks(LLVMValueRef function) {
     bool changed = false;
     vec_each (loop, &flow->loops) {
         if (!(*loop)->parent && loop_is_simple(flow, *loop) && unroll_request(*loop) != UNROLL_FALLBACK)
-            changed |= merge_at(flow, (*loop)->preheader);
+            changed |= merge_at(flow, NULL, (*loop)->preheader);
     }
     return changed;
 }

@@ -152,7 +152,7 @@ static bool has_checked_index(const Intervals *intervals, LLVMValueRef address, 
 
 bool narrow_arithmetic(LLVMValueRef function) {
     Flow *flow = flow_of(function);
-    const Intervals *intervals = intervals_of(flow, &(Assumptions){0});
+    const Intervals *intervals = intervals_of(flow, &(Assumptions){0}, true);
     VEC(Step) steps = {0};
     Values addresses = {0};
     vec_each (block, &flow->blocks) {

@@ -12,7 +12,7 @@ enum {
     GREATEST_SIZE = (1 << 30) - 1, /* so that sums and differences fit too */
     LARGEST_COPIED = 1500,
     LOOP_WEIGHT = 16,
-    LEAST_GAIN = 24,
+    LEAST_GAIN = 16,
     LEAST_GAIN_PERCENT = 8,
 };
 
@@ -54,7 +54,7 @@ static Assumptions find_sizes(LLVMValueRef kernel) {
 
 /* The passes that follow take the counting and addressing out of a counted loop anyway. */
 static bool gains_enough(const Flow *flow, const Assumptions *sizes) {
-    const Intervals *plain = intervals_of(flow, &(Assumptions){0}), *small = intervals_of(flow, sizes);
+    const Intervals *plain = intervals_of(flow, &(Assumptions){0}, true), *small = intervals_of(flow, sizes, true);
     unsigned long gain = 0, cost = 0, size = 0;
     Algebra algebra = {.flow = flow};
     vec_each (block, &flow->blocks) {

@@ -34,8 +34,12 @@ void attach_unroll_requests(LLVMValueRef function);
 /* Makes the loops of iterators count: peels a first iteration that alone differs, as in `step_by` and `skip`, gives
  * each counter a plain step, and carves regular loops out of irregular ones. */
 bool straighten_loops(LLVMValueRef function, Growth *growth);
+/* As `version_loops`, for short loops that test for a border. Once they are unrolled it would be too late. */
+bool version_guarded_constant_loops(LLVMValueRef function, Growth *growth);
 /* Unrolls fully the loops of constant length that are short or that index a local array, innermost first. */
 bool unroll_constant_loops(LLVMValueRef function, Growth *growth);
+/* Gives the loads from the kernel's slices their alignment, and brings together those that one access can serve. */
+void read_whole_elements(LLVMValueRef kernel);
 /* Where 32-bit indices would save much, adds a copy of the kernel for large sizes, and takes them to be small. */
 bool specialize_for_small_sizes(LLVMValueRef kernel);
 /* Tells LLVM that no store touches what an invariant load reads, so that `out[i] += a[k]` can stay in a register. */
@@ -49,7 +53,9 @@ bool version_loops(LLVMValueRef function, Growth *growth);
 /* Runs counted loops several iterations at a time, with their loads first, and 16 bytes wide where aligned. */
 bool unroll_counted_loops(LLVMValueRef function, Growth *growth);
 /* Moves checks up to earlier ones and out of loops, so that one branch stands for many and none parts two loads. */
-bool merge_checks(LLVMValueRef function);
+bool merge_checks(LLVMValueRef function, bool has_small_sizes);
+/* Reaches an address by a step from an earlier one in its block, where that saves a product. */
+bool chain_addresses(LLVMValueRef function);
 /* Makes neighbouring accesses 16 bytes wide if their address turns out to be aligned. */
 bool widen_accesses(LLVMValueRef function);
 /* Computes in 32 bits what fits them. */

@@ -35,7 +35,7 @@ static bool is_short(const Flow *flow, const Loop *loop, const LoopBody *body, l
 
 static bool unroll_if_worthwhile(Flow *flow, const Loop *loop, bool frees_array, Growth *growth) {
     int request = unroll_request(loop);
-    if (request == UNROLL_NEVER) return false;
+    if (request == UNROLL_NEVER || request == UNROLL_FALLBACK) return false;
     unsigned most = request == UNROLL_FULLY ? MOST_REQUESTED_ITERATIONS
                     : request > 0           ? (unsigned)request
                                             : MOST_UNROLLED_ITERATIONS;

@@ -7,7 +7,7 @@
 #include "emit/transform/streams.h"
 #include "emit/transform/transform.h"
 
-enum { TINY_BODY = 8, SMALL_BODY = 48, LARGEST_BODY = 120, MOST_EARLY_BYTES = 128, MOST_STAGES = 6 };
+enum { TINY_BODY = 8, SMALL_BODY = 48, LARGEST_BODY = 120, MOST_EARLY_BYTES = 128, MOST_STAGES = 6, LONGEST_LEAD = 3 };
 
 typedef struct {
     unsigned width;
@@ -24,6 +24,7 @@ typedef struct {
     Streams streams;
     Stage stages[MOST_STAGES];
     unsigned stage_count;
+    unsigned lead; /* iterations before the first stage */
 
     Copier copier;
     Values steps;   /* of the streams */
@@ -79,28 +80,56 @@ static LLVMBasicBlockRef find_last_exit(const Unrolling *unrolling) {
     return LLVMGetSuccessor(branch, LLVMGetSuccessor(branch, 0) == loop->header->ref);
 }
 
+static bool has_check(const Loop *loop) {
+    vec_each (block, &loop->blocks) {
+        Check check;
+        if (find_check((*block)->ref, &check)) return true;
+    }
+    return false;
+}
+
 static unsigned choose_width(const Unrolling *unrolling, unsigned work) {
     int64_t early_bytes = 0;
-    vec_each (access, &unrolling->streams.accesses)
+    bool reads_bytes = false;
+    vec_each (access, &unrolling->streams.accesses) {
         early_bytes += access->is_early ? access_size(access->instruction) : 0;
+        reads_bytes |= access->is_early && unrolling->streams.streams.items[access->stream].step.constant == 1;
+    }
     if (!unrolling->streams.streams.count) return 0;
     unsigned width = work <= TINY_BODY ? 8 : work <= SMALL_BODY ? 4 : work <= LARGEST_BODY && early_bytes ? 2 : 0;
+    /* A gather waits for memory twice in each group, and bytes need 16 to make one wide load. */
+    bool gathers = has_check(unrolling->loop) && !unrolling->loop->parent;
+    if (work <= TINY_BODY && (gathers || reads_bytes)) width = WIDEST_ACCESS;
     while (width > 1 && width * early_bytes > MOST_EARLY_BYTES) width /= 2;
     return width;
+}
+
+/* The iterations that bring a loop which starts at, say, index 1 to where its wide loads are whole. */
+static unsigned count_lead(const Streams *streams) {
+    vec_each (access, &streams->accesses) {
+        const Stream *stream = &streams->streams.items[access->stream];
+        if (!stream->can_widen) continue;
+        if (stream->step.constant != access_size(access->instruction)) return 0;
+        uint64_t lead = (-(uint64_t)access->offset % WIDEST_ACCESS) / (uint64_t)stream->step.constant;
+        return lead <= LONGEST_LEAD ? (unsigned)lead : 0;
+    }
+    return 0;
 }
 
 static unsigned plan_stages(Unrolling *unrolling, unsigned width, bool is_tiny) {
     unsigned copies = 0;
     Stage *stage = unrolling->stages;
     if (choose_wide_streams(&unrolling->streams, unrolling->nest, width)) {
+        unrolling->lead = is_tiny && width > LONGEST_LEAD ? count_lead(&unrolling->streams) : 0;
         *stage++ = (Stage){width, true, true};
-        width = width > 2 ? width / 2 : 0;
+        /* In an inner loop the alignment may change from one run to the next, so the plain stage matters too. */
+        if (!is_tiny || !unrolling->loop->parent || width == WIDEST_ACCESS) width = width > 2 ? width / 2 : 0;
     }
     if (width) *stage++ = (Stage){width, true, false};
     while (is_tiny && (width /= 2) && stage < unrolling->stages + MOST_STAGES) *stage++ = (Stage){width, false, false};
     unrolling->stage_count = (unsigned)(stage - unrolling->stages);
     while (stage-- > unrolling->stages) copies += stage->width;
-    return copies;
+    return copies + unrolling->lead;
 }
 
 static LLVMValueRef build_address(const Unrolling *unrolling, uint32_t stream, unsigned iteration, int64_t offset) {
@@ -118,7 +147,9 @@ static void aim_access(const Unrolling *unrolling, Stage stage, const StreamAcce
     LLVMSetOperand(copy, (unsigned)address_index(copy), address);
     const Stream *stream = &unrolling->streams.streams.items[access->stream];
     if (stage.is_wide && stream->can_widen)
-        raise_alignment(copy, (uint64_t)access->offset + ((uint64_t)stream->step.constant * iteration), WIDEST_ACCESS);
+        raise_alignment(copy,
+                        (uint64_t)access->offset + ((uint64_t)stream->step.constant * (unrolling->lead + iteration)),
+                        WIDEST_ACCESS);
 }
 
 /* For each iteration and access: the load itself if it is early, else its address. */
@@ -235,7 +266,9 @@ static void build_stage(Unrolling *unrolling, Stage stage, LLVMValueRef share) {
         LLVMValueRef fewer = LLVMBuildSub(builder, left, number_like(left, stage.width), "");
         add_incoming(left, fewer, last);
         extend_phis(&carried, &unrolling->state, last);
-        request_unroll(LLVMBuildCondBr(builder, build_nonzero(builder, fewer), body, after), UNROLL_NEVER);
+        request_unroll(LLVMBuildCondBr(builder, build_nonzero(builder, fewer), body, after),
+                       unrolling->loop->parent || stage.width != unrolling->stages[0].width ? UNROLL_NEVER
+                                                                                            : UNROLL_DONE);
     } else {
         LLVMBuildBr(builder, after);
     }
@@ -270,11 +303,41 @@ static LLVMValueRef build_short_step(Pretest *pretest, Polynomial step) {
     return low;
 }
 
+static LLVMValueRef build_moving_pointer(const Loop *loop, Polynomial start, Polynomial step) {
+    LLVMBuilderRef builder = builder_before(terminator_of(loop->preheader));
+    LLVMValueRef first = polynomial_build_pointer(builder, start), stride = polynomial_build(builder, step);
+    LLVMBasicBlockRef header = LLVMGetSuccessor(terminator_of(loop->preheader), 0); /* which may have been split */
+    LLVMValueRef pointer = LLVMBuildPhi(builder_before(first_non_phi(header)), LLVMTypeOf(first), "");
+    add_incoming(pointer, first, loop->preheader->ref);
+    add_incoming(pointer, build_byte_offset(builder_before(terminator_of(loop->latch)), pointer, stride),
+                 loop->latch->ref);
+    return pointer;
+}
+
+/* Where it moves evenly with the loop around, it gets a pointer there too. */
+static LLVMValueRef build_start(const Unrolling *unrolling, uint32_t stream) {
+    const Loop *outer = unrolling->loop->parent;
+    const StreamAccess *access = unrolling->streams.accesses.items;
+    while (access->stream != stream) access++;
+    if (outer && loop_is_simple(unrolling->flow, outer)) {
+        Polynomial address =
+            polynomial_of(&(Algebra){.flow = unrolling->flow, .scope = outer}, address_of(access->instruction));
+        polynomial_extract(&address, counter_of(unrolling->loop));
+        Affine affine;
+        if (as_affine(unrolling->flow, outer, polynomial_add(address, -1, polynomial_constant(64, access->offset)),
+                      &affine) &&
+            polynomial_base(&affine.start) && affine.step.count)
+            return build_moving_pointer(outer, affine.start, affine.step);
+    }
+    return polynomial_build_pointer(pretest_builder(&unrolling->nest->pretest),
+                                    unrolling->streams.streams.items[stream].start);
+}
+
 static void start_state(Unrolling *unrolling) {
-    Pretest *pretest = &unrolling->nest->pretest;
-    vec_each (stream, &unrolling->streams.streams) {
-        vec_push(&unrolling->state, polynomial_build_pointer(pretest_builder(pretest), stream->start));
-        vec_push(&unrolling->steps, build_short_step(pretest, stream->step));
+    for (uint32_t i = 0; i < unrolling->streams.streams.count; i++) {
+        vec_push(&unrolling->state, build_start(unrolling, i));
+        vec_push(&unrolling->steps,
+                 build_short_step(&unrolling->nest->pretest, unrolling->streams.streams.items[i].step));
     }
     each_phi (phi, unrolling->loop->header->ref)
         vec_push(&unrolling->state, incoming_from(phi, unrolling->loop->preheader->ref));
@@ -312,20 +375,28 @@ static LLVMValueRef divide_iterations(const Unrolling *unrolling, LLVMValueRef c
     return left;
 }
 
-/* Counters are computed afresh, so that the stages need not keep them. */
+/* Counters are computed afresh, so that the stages need not keep them. NULL for any other value. */
+static LLVMValueRef build_counter(const Unrolling *unrolling, LLVMValueRef value, LLVMValueRef iteration,
+                                  LLVMBasicBlockRef into) {
+    Affine affine;
+    if (!as_affine(unrolling->flow, unrolling->loop, polynomial_of(&unrolling->nest->algebra, value), &affine))
+        return NULL;
+    if (is_pointer(value) &&
+        (!polynomial_base(&affine.start) || LLVMTypeOf(polynomial_base(&affine.start)) != LLVMTypeOf(value)))
+        return NULL;
+    LLVMBuilderRef builder = builder_at_end(into);
+    LLVMValueRef step = polynomial_build(builder, affine.step);
+    LLVMValueRef moved =
+        LLVMBuildMul(builder, step, LLVMBuildIntCast2(builder, iteration, LLVMTypeOf(step), false, ""), "");
+    return is_pointer(value) ? build_byte_offset(builder, polynomial_build_pointer(builder, affine.start), moved)
+                             : build_sum(builder, polynomial_build(builder, affine.start), moved);
+}
+
 static void resume_loop(Unrolling *unrolling, LLVMBasicBlockRef from, LLVMValueRef done) {
     load_state(unrolling);
-    Algebra *algebra = &unrolling->nest->algebra;
     each_phi (phi, unrolling->loop->header->ref) {
-        Affine affine;
-        if (!as_affine(unrolling->flow, unrolling->loop, polynomial_of(algebra, phi), &affine)) continue;
-        LLVMBuilderRef builder = builder_at_end(from);
-        LLVMValueRef step = polynomial_build(builder, affine.step),
-                     start = incoming_from(phi, unrolling->loop->preheader->ref);
-        LLVMValueRef moved =
-            LLVMBuildMul(builder, step, LLVMBuildIntCast2(builder, done, LLVMTypeOf(step), false, ""), "");
-        copier_set(&unrolling->copier, phi,
-                   is_pointer(phi) ? build_byte_offset(builder, start, moved) : build_sum(builder, start, moved));
+        LLVMValueRef counter = build_counter(unrolling, phi, done, from);
+        if (counter) copier_set(&unrolling->copier, phi, counter);
     }
     copier_resume(&unrolling->copier, from);
 }
@@ -333,9 +404,11 @@ static void resume_loop(Unrolling *unrolling, LLVMBasicBlockRef from, LLVMValueR
 static void finish_stages(Unrolling *unrolling, LLVMValueRef count, LLVMValueRef left) {
     LLVMBasicBlockRef last = unrolling->copier.open;
     if (unrolling->exit) {
+        LLVMValueRef last_iteration = LLVMBuildSub(builder_at_end(last), count, number_like(count, 1), "");
         each_phi (phi, unrolling->exit) {
-            uint32_t index = place_in_state(unrolling, incoming_from(phi, unrolling->loop->latch->ref));
-            add_incoming(phi, unrolling->state.items[index], last);
+            LLVMValueRef result = incoming_from(phi, unrolling->loop->latch->ref);
+            LLVMValueRef counter = build_counter(unrolling, result, last_iteration, last);
+            add_incoming(phi, counter ? counter : unrolling->state.items[place_in_state(unrolling, result)], last);
         }
         LLVMBasicBlockRef rest = new_block_before(unrolling->loop->preheader->ref);
         LLVMBuilderRef builder = builder_at_end(last);
@@ -352,7 +425,13 @@ static void build_stages(Unrolling *unrolling) {
     LLVMBuilderRef builder = pretest_builder(pretest);
     count = LLVMBuildTrunc(builder, count, integer_type(builder, 32), "");
     count = build_sum(builder, count, number_like(count, unrolling->exit != NULL));
-    LLVMValueRef shares[MOST_STAGES], left = divide_iterations(unrolling, count, shares);
+    LLVMValueRef lead = number_like(count, unrolling->lead), rest = count;
+    if (unrolling->lead) {
+        lead = LLVMBuildSelect(builder, LLVMBuildICmp(builder, LLVMIntUGE, count, lead, ""), lead,
+                               number_like(count, 0), "");
+        rest = LLVMBuildSub(builder, count, lead, "");
+    }
+    LLVMValueRef shares[MOST_STAGES], left = divide_iterations(unrolling, rest, shares);
     if (unrolling->stages[unrolling->stage_count - 1].width == 1 &&
         !unrolling->stages[unrolling->stage_count - 1].is_wide)
         left = number_like(count, 0);
@@ -360,6 +439,7 @@ static void build_stages(Unrolling *unrolling) {
     request_unroll(terminator_of(unrolling->loop->latch), LLVMIsNull(left) ? UNROLL_FALLBACK : UNROLL_NEVER);
     unrolling->copier = copier_start(unrolling->flow, unrolling->loop);
     copier_bypass(&unrolling->copier, passes, true);
+    build_stage(unrolling, (Stage){unrolling->lead, false, false}, lead);
     for (unsigned i = 0; i < unrolling->stage_count; i++) build_stage(unrolling, unrolling->stages[i], shares[i]);
     finish_stages(unrolling, count, left);
 }
@@ -394,15 +474,7 @@ static bool step_pointers(const Flow *flow, const Loop *loop) {
     Nest *nest = nest_of(flow, loop);
     Streams streams = find_streams(nest);
     Values pointers = {0};
-    vec_each (stream, &streams.streams) {
-        LLVMValueRef start = polynomial_build_pointer(pretest_builder(&nest->pretest), stream->start);
-        LLVMValueRef step = pretest_value(&nest->pretest, stream->step);
-        LLVMValueRef pointer = LLVMBuildPhi(builder_before(first_non_phi(loop->header->ref)), LLVMTypeOf(start), "");
-        add_incoming(pointer, start, loop->preheader->ref);
-        add_incoming(pointer, build_byte_offset(builder_before(terminator_of(loop->latch)), pointer, step),
-                     loop->latch->ref);
-        vec_push(&pointers, pointer);
-    }
+    vec_each (stream, &streams.streams) vec_push(&pointers, build_moving_pointer(loop, stream->start, stream->step));
     vec_each (access, &streams.accesses) {
         LLVMBuilderRef builder = builder_before(access->instruction);
         LLVMValueRef offset = LLVMConstInt(integer_type(builder, 64), (uint64_t)access->offset, false);

@@ -3,6 +3,8 @@
 #include "emit/transform/rehearse.h"
 #include "emit/transform/transform.h"
 
+enum { MOST_GUARDED_ITERATIONS = 64 };
+
 /* A branch that is to go one way, unless a part of its condition that was not proven says otherwise. */
 typedef struct {
     LLVMValueRef branch;
@@ -33,8 +35,13 @@ static bool is_reduced(const Reductions *reductions, LLVMValueRef branch, bool w
 static bool prove_guard(Nest *nest, const Node *guard, const Node *guarded, Reductions *reductions) {
     const Algebra *algebra = &nest->algebra;
     LLVMValueRef branch = terminator_of(guard);
-    if (!is_open_branch(branch) || !varies_in(algebra->flow, algebra->scope, LLVMGetCondition(branch))) return false;
+    if (!is_open_branch(branch)) return false;
     bool way = flow_block(algebra->flow, LLVMGetSuccessor(branch, 0)) == guarded;
+    /* One that is the same throughout may be a border too, but a flag is as likely off as on. */
+    Comparison test;
+    bool compares_order = claim_as_comparison((Claim){LLVMGetCondition(branch), way}, &test) &&
+                          test.predicate != LLVMIntEQ && test.predicate != LLVMIntNE && !LLVMIsConstant(test.right);
+    if (!compares_order && !varies_in(algebra->flow, algebra->scope, LLVMGetCondition(branch))) return false;
     if (is_reduced(reductions, branch, way)) return true;
     if (is_reduced(reductions, branch, !way)) return false;
     return prove_way(nest, guard, way, reductions) && !vec_last(reductions).unproven.count;
@@ -68,7 +75,6 @@ static Reductions prove_checks(Nest *nest, bool through_guards) {
     vec_each (block, &nest->algebra.scope->blocks) {
         Check check;
         if (!find_check((*block)->ref, &check)) continue;
-        if (through_guards && runs_in_every_iteration(nest, *block, NULL)) continue;
         NestMark mark = nest_mark(nest, *block);
         uint32_t count_before = reductions.count;
         if (runs_in_every_iteration(nest, *block, through_guards ? &reductions : NULL) &&
@@ -105,13 +111,26 @@ static void copy_as_fallback(Copier *copier) {
     for (uint32_t i = 0; i < inner.count; i++) request_unroll(terminator_of(inner.items[i]->latch), requests.items[i]);
 }
 
-static bool version_loop(Flow *flow, const Loop *loop, bool through_guards, Growth *growth) {
+static bool reduces_guard(const Reductions *reductions) {
+    vec_each (reduction, reductions) {
+        Check check;
+        if (!find_check(LLVMGetInstructionParent(reduction->branch), &check)) return true;
+    }
+    return false;
+}
+
+/* A proof of the first kind fails only if the program panics, or is huge. The others are guesses that mostly hold. */
+typedef enum { FOR_SURE_CHECKS, FOR_LIKELY_CHECKS, FOR_GUARDS_ONLY } Purpose;
+
+static bool version_loop(Flow *flow, const Loop *loop, Purpose purpose, Growth *growth) {
+    bool through_guards = purpose != FOR_SURE_CHECKS;
     if (!loop_is_simple(flow, loop) || unroll_request(loop) == UNROLL_FALLBACK) return false;
     LoopBody body = loop_body(loop);
     if (body.is_convergent || !body.has_distant_access || body.cost > growth->left) return false;
     Nest *nest = nest_of(flow, loop);
+    nest->bounds_data = through_guards;
     Reductions reductions = prove_checks(nest, through_guards);
-    if (!reductions.count) return false;
+    if (!reductions.count || (purpose == FOR_GUARDS_ONLY && !reduces_guard(&reductions))) return false;
     LLVMValueRef passes = pretest_finish(&nest->pretest);
     if (!LLVMIsAConstantInt(passes) || LLVMIsNull(passes)) {
         growth_take(growth, body.cost);
@@ -149,8 +168,20 @@ bool version_loops(LLVMValueRef function, Growth *growth) {
     bool changed = false;
     vec_each (loop, &flow->loops) {
         changed |= rehearse_loop(flow, *loop);
-        changed |= version_loop(flow, *loop, false, growth);
-        changed |= version_loop(flow, *loop, true, growth);
+        changed |= version_loop(flow, *loop, FOR_SURE_CHECKS, growth);
+        changed |= version_loop(flow, *loop, FOR_LIKELY_CHECKS, growth);
+    }
+    return changed;
+}
+
+bool version_guarded_constant_loops(LLVMValueRef function, Growth *growth) {
+    Flow *flow = flow_of(function);
+    bool changed = false;
+    vec_each (loop, &flow->loops) {
+        CountedExit exit;
+        if ((*loop)->blocks.count < 3 || loop_body(*loop).has_local_access) continue;
+        if (find_constant_exit(flow, *loop, MOST_GUARDED_ITERATIONS, &exit))
+            changed |= version_loop(flow, *loop, FOR_GUARDS_ONLY, growth);
     }
     return changed;
 }
