@@ -31,5 +31,5 @@ const Program *import_program(const ImportOptions *options);
 
 /* Indexes a library for the cache, after the crates it depends on. The bytes suit only this INDEX_VERSION. */
 Text crate_index(CrateText *crate);
-enum { INDEX_VERSION = 4 };
+enum { INDEX_VERSION = 5 };
 #endif

@@ -69,9 +69,7 @@ static const Type *read_suffix(Scope *scope, Syntax *syntax, ItemUse closure, co
 static const Type *type_from_header(Scope *scope, const Syntax *syntax, ItemUse closure) {
     if (closure.item->crate->text->is_stock)
         scope_error(scope, syntax, "the dump does not say what `%s` captures", item_path(closure.item));
-    const Type *self = header_type(closure.item, closure.args, 1);
-    while (self->item != closure.item && self->args.count) self = self->args.items[0];
-    return self;
+    return type_in_header(closure.item, closure.args);
 }
 
 const Type *printed_closure(Scope *scope, Syntax *syntax) {

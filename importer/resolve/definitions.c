@@ -1,6 +1,7 @@
 #include "importer/resolve/definitions.h"
 #include "importer/resolve/stock.h"
 #include "importer/resolve/trial.h"
+#include <stdlib.h>
 
 bool name_follows(const Syntax *path, uint32_t segment) {
     while (++segment < path->segments.count)
@@ -8,9 +9,10 @@ bool name_follows(const Syntax *path, uint32_t segment) {
     return false;
 }
 
-static bool expands_earlier(const Item *a, const Item *b) {
+static int compare_expansion(const void *left, const void *right) {
+    const Item *a = *(const Item *const *)left, *b = *(const Item *const *)right;
     uint32_t first = item_record(a)->expansion, second = item_record(b)->expansion;
-    return first && second && first != second ? first < second : a->number < b->number;
+    return first != second ? (first < second ? -1 : 1) : a->number < b->number ? -1 : 1;
 }
 
 static const Item *outermost_closure_block(const Item *item) {
@@ -47,43 +49,55 @@ static Items declared_by_closure(const Items *rivals, const Item *closure) {
     return own;
 }
 
-/* Items of one name in one body are numbered in the order of macro expansion. `closure` is the one on the path. */
-static const Item *pick_numbered(const Items *candidates, const Segment *segment, const Item *closure) {
-    Items rivals = {0};
+/* Items of one name in one body are numbered in the order of macro expansion. `closure` is the one on the path.
+ * Returns them by `#N`, with NULL where it is not known which has a number. */
+static Items by_number(const Items *candidates, const Item *closure) {
+    Items rivals = {0}, known = {0}, numbered = {NEW_ARRAY(const Item *, candidates->count), candidates->count, 0};
     vec_each (candidate, candidates) {
-        const ItemRecord *record = item_record(*candidate);
-        const Item *owner = crate_item((*candidate)->crate, record->owner);
-        bool is_known = record->flags & IS_NUMBERED;
+        const Item *owner = crate_item((*candidate)->crate, item_record(*candidate)->owner);
+        bool is_known = item_has(*candidate, IS_NUMBERED);
         if (is_known && (closure ? owner != closure : item_kind_is_anonymous(owner->kind))) continue;
-        if (is_known && record->number == segment->number) return *candidate;
+        if (is_known) vec_push(&known, *candidate);
         if (is_known || item_has(*candidate, IS_IN_CLOSURE) == (closure != NULL)) vec_push(&rivals, *candidate);
     }
     if (closure && rivals.count > 1) rivals = declared_by_closure(&rivals, closure);
-    vec_each (rival, &rivals) {
-        uint32_t rank = 0;
-        vec_each (other, &rivals) rank += expands_earlier(*other, *rival);
-        if (rank == segment->number && !item_has(*rival, IS_NUMBERED)) return *rival;
+    if (rivals.count) qsort((void *)rivals.items, rivals.count, sizeof(const Item *), compare_expansion);
+    for (uint32_t rank = 0; rank < rivals.count; rank++)
+        if (!item_has(rivals.items[rank], IS_NUMBERED)) numbered.items[rank] = rivals.items[rank];
+    vec_each (item, &known)
+        if (item_record(*item)->number < numbered.count) numbered.items[item_record(*item)->number] = *item;
+    return numbered;
+}
+
+static Items defined_namesakes(const Item *named, Text name, Namespace space) {
+    static const KeyKind kinds[] = {KEY_CHILD, KEY_NESTED};
+    Items namesakes = {0};
+    for (size_t i = 0; i < COUNT_OF(kinds) && !namesakes.count; i++) {
+        Items found = crate_find(named->crate, name_key(kinds[i], named->number, name));
+        vec_each (child, &found) {
+            const Item *item =
+                (*child)->kind == ITEM_EXTERN_CRATE && !text_is(name, "_") ? import_target(*child, space) : *child;
+            if (item && item_is_in(item, space)) vec_push(&namesakes, item);
+        }
     }
-    fatal_at(item_location(
-                 item_body_root(crate_item(candidates->items[0]->crate, item_record(candidates->items[0])->owner))),
-             "cannot tell which of the items named `%s` is meant\nhelp: give them different names",
-             item_path(candidates->items[0]));
+    return namesakes;
 }
 
 static const Item *defined_inside(const Item *container, const Segment *segment, Namespace space) {
-    const Item *named = item_body_root(container), *only = NULL;
-    Items candidates = {0};
-    for (KeyKind kind = KEY_CHILD; kind <= KEY_NESTED && !only; kind += KEY_NESTED - KEY_CHILD) {
-        TableRun run = table_find(&named->crate->names, name_key(kind, named->number, segment->name));
-        vec_each (entry, &run) {
-            const Item *item = crate_item(named->crate, entry->value);
-            if (item->kind == ITEM_EXTERN_CRATE && !text_is(segment->name, "_")) item = import_target(item, space);
-            if (!item || !item_is_in(item, space)) continue;
-            if (run.count > 1) vec_push(&candidates, item);
-            only = item;
-        }
+    static Map known;
+    uint64_t key = hash_mix(text_hash(segment->name), space);
+    const Item *named = item_body_root(container);
+    const Items *items = map_get(&known, container, key);
+    if (!items) {
+        Items found = defined_namesakes(named, segment->name, space);
+        if (found.count > 1) found = by_number(&found, container != named ? container : NULL);
+        map_put(&known, container, key, items = arena_copy(&found, sizeof found));
     }
-    return candidates.count > 1 ? pick_numbered(&candidates, segment, container != named ? container : NULL) : only;
+    if (items->count < 2) return items->count ? items->items[0] : NULL;
+    if (segment->number >= items->count || !items->items[segment->number])
+        fatal_at(item_location(named), "cannot tell which `%.*s` in `%s` is meant\nhelp: give them different names",
+                 TEXT_ARG(segment->name), item_path(named));
+    return items->items[segment->number];
 }
 
 /* A function or constant that is exported under another name is printed there with its own. */

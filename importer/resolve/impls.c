@@ -12,6 +12,18 @@ static uint64_t type_head(const Type *type) {
     return hash_mix(hash_mix(shape, (uint64_t)type->value), item ? item_identity(item) : 0) | 1;
 }
 
+/* Of a type that is not generic, but for its binders. */
+static uint64_t type_whole(const Type *type) {
+    static Map known;
+    if (!type->args.count) return type_head(type);
+    const uint64_t *cached = map_get(&known, type, 0);
+    if (cached) return *cached;
+    uint64_t hash = type_head(type);
+    for (uint32_t i = 0; i < type->args.count; i++) hash = hash_mix(hash, type_whole(type->args.items[i]));
+    map_put(&known, type, 0, arena_copy(&hash, sizeof hash));
+    return hash;
+}
+
 /* Looks through a reference, since so many impls differ only there. */
 static uint32_t fingerprint(const Type *type) {
     uint64_t head = type_head(type);
@@ -36,7 +48,7 @@ static bool may_fit(uint32_t declared, uint32_t wanted) {
 }
 
 static uint64_t trait_key(const Item *trait, uint64_t head) { return hash_mix(item_identity(trait), head); }
-static uint64_t inherent_key(const Type *type, Text name) { return hash_mix(text_hash(name), type_head(type)); }
+static uint64_t inherent_key(Text name, uint64_t head) { return hash_mix(text_hash(name), head); }
 
 void index_impls(Crate *crate) {
     TableEntries entries = {0};
@@ -46,10 +58,13 @@ void index_impls(Crate *crate) {
         const ImplHeader *header = impl_header(crate_item(crate, i));
         const Type *self = header->args.items[0];
         uint32_t prints = fingerprints(header->args);
-        if (header->trait) vec_push(&entries, (TableEntry){trait_key(header->trait, type_head(self)), i, prints});
+        /* An impl for just one type is filed under all of it, so that a macro's many impls are not tried in turn. */
+        bool is_exact = !self->is_generic && !(header->trait && item_has(header->trait, IS_AUTO));
+        uint64_t head = is_exact ? type_whole(self) : type_head(self);
+        if (header->trait) vec_push(&entries, (TableEntry){trait_key(header->trait, head), i, prints});
         for (uint32_t member = record->first_child; member && !header->trait;
              member = crate->records[member].next_sibling)
-            vec_push(&entries, (TableEntry){inherent_key(self, text_of(crate->strings + crate->records[member].name)),
+            vec_push(&entries, (TableEntry){inherent_key(text_of(crate->strings + crate->records[member].name), head),
                                             member, prints});
     }
     crate->impls = table_build(entries);
@@ -63,12 +78,15 @@ static void add_found(Items *found, uint64_t key, uint32_t prints) {
     }
 }
 
+static bool has_exact_key(const Type *type) { return type->args.count && !type->is_generic; }
+
 Items impl_candidates(const Item *trait, TypeList args) {
     Items found = {0};
     uint64_t head = type_head(args.items[0]);
     uint32_t prints = fingerprints(args);
     add_found(&found, trait_key(trait, ANY_HEAD), prints);
     if (head != ANY_HEAD) add_found(&found, trait_key(trait, head), prints);
+    if (has_exact_key(args.items[0])) add_found(&found, trait_key(trait, type_whole(args.items[0])), prints);
     return found;
 }
 
@@ -80,6 +98,8 @@ bool has_impl_for_kind(const Item *trait, const Type *type) {
 
 Items inherent_candidates(const Type *type, Text name) {
     Items found = {0};
-    add_found(&found, inherent_key(type, name), fingerprints(TYPE_LIST(type)));
+    uint32_t prints = fingerprints(TYPE_LIST(type));
+    add_found(&found, inherent_key(name, type_head(type)), prints);
+    if (has_exact_key(type)) add_found(&found, inherent_key(name, type_whole(type)), prints);
     return found;
 }

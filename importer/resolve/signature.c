@@ -103,11 +103,16 @@ const Type *type_signature(const Type *callable) {
     return signature;
 }
 
+const Type *type_in_header(const Item *closure, TypeList args) {
+    const Type *self = header_type(closure, args, 1);
+    while (self->item != closure && self->args.count) self = self->args.items[0];
+    return self;
+}
+
 const Type *consuming_future(const Type *closure) {
     const Item *by_move = item_numbered(closure->item, SEGMENT_SYNTHETIC, 0);
     if (!by_move) return type_last(type_signature(closure)->args);
-    const Type *pinned = header_type(by_move, closure->args, 1);
-    return type_element(pinned->args.items[0]);
+    return type_in_header(by_move, closure->args);
 }
 
 const Type *opaque_result(const Item *method, TypeList args, uint32_t number) {
