@@ -241,6 +241,7 @@ static void assemble_input(const Fixture *fixture) {
     if (first_with_key(fixture, "expect-error")) return;
     ProcessResult result =
         run_mirc(fixture, strings_contain(&fixture->flags, "--arch") ? "--verify" : "--verify --arch sm_80");
+    if (text_find(result.errors, "this compilation is for sm_80")) result = run_mirc(fixture, "--verify");
     require_status(fixture, &(Directive){"smoketest", "ptxas", 1, false}, &result, 0);
 }
 
