@@ -116,6 +116,8 @@ static void lower_assert(Lowering *l, const Terminator *terminator) {
         vec_each (argument, &terminator->args)
             vec_push(&values, ir_resize(l, lower_operand(l, argument).scalars[0], l->i64, false));
     }
+    /* What follows the colon says nothing without the values. */
+    if (is_for_gpu(l) && text_find(cause, ": ")) cause = text_between(cause.start, text_find(cause, ": "));
     build_panic(l, terminator, cause, values);
     LLVMBuildUnreachable(l->builder);
 }

@@ -138,7 +138,8 @@ static void add_quote(Buffer *out, Location at, Text line, int margin) {
 }
 
 static const char *place_name(Location at) {
-    return format("%s:%u:%u", source_path(at.file), at.line, at.column ? at.column : 1);
+    if (!at.column) return format("%s:%u", source_path(at.file), at.line);
+    return format("%s:%u:%u", source_path(at.file), at.line, at.column);
 }
 
 static const char *shortened(Text line) {

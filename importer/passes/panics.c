@@ -260,7 +260,7 @@ static const struct {
     {"core", "panicking", "assert_matches_failed", MATCH, ""},
     {"core", "option", "expect_failed", STRING_OPERAND, ""},
     {"core", "result", "unwrap_failed", STRING_OPERAND, ""},
-    {"core", "index", "slice_index_fail", FIXED, "range out of range for slice, or starting after its end"},
+    {"core", "index", "slice_index_fail", FIXED, "range index out of range for slice, or start after end"},
     {"core", "str", "slice_error_fail", FIXED, "byte range out of bounds, or not on a char boundary"},
     {"alloc", "alloc", "handle_alloc_error", FIXED, "memory allocation failed"},
 };
