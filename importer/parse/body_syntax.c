@@ -11,6 +11,7 @@ typedef struct {
     Cursor cursor;
     BodySyntax *body;
     bool has_positions;
+    Map cleanup_blocks;
 } Parser;
 
 static const char *intern_file(Text name) {
@@ -122,15 +123,16 @@ static BodySyntax *parse_header(Cursor *cursor) {
 BodySyntax *parse_body_signature(Cursor cursor) { return parse_header(&cursor); }
 
 /* Returns the block to go on to. Where to unwind is dropped, since nothing unwinds. */
-static BlockId parse_successors(Cursor *cursor, Terminator *form, bool bare_target_unwinds) {
+static BlockId parse_successors(Cursor *cursor, Terminator *form) {
     BlockId target = NO_BLOCK;
     if (!take(cursor, "->")) return target;
     bool is_list = take(cursor, "[");
     do {
         if (take(cursor, "unwind") || take(cursor, "drop") || take(cursor, "imaginary")) {
             while (!stops_at(cursor, ",];")) skip_group(cursor);
-        } else if (is_digit(peek(cursor))) {
-            uint128 value = expect_number(cursor);
+        } else if (is_digit(peek(cursor)) || looking_at(cursor, "false") || looking_at(cursor, "true")) {
+            uint128 value = is_digit(*cursor->at) ? expect_number(cursor) : *cursor->at == 't';
+            take_word(cursor); /* a hand-written value may have its type */
             expect(cursor, ":");
             vec_push(&form->cases, (SwitchCase){value, expect_numbered(cursor, "bb")});
         } else {
@@ -142,7 +144,7 @@ static BlockId parse_successors(Cursor *cursor, Terminator *form, bool bare_targ
         }
     } while (is_list && list_continues(cursor, "]"));
     if (form->cases.count && form->kind != TERMINATOR_SWITCH) cursor_expected(cursor, "no numbered targets");
-    return !is_list && bare_target_unwinds ? NO_BLOCK : target;
+    return target;
 }
 
 static AssertKind assert_kind_of(const Cursor *cursor, Text message) {
@@ -274,7 +276,7 @@ static StatementSyntax parse_statement(Cursor *cursor, ValueSyntax **callee) {
         statement.value = new_value(VALUE_SCALAR);
         statement.value->bits = expect_index(cursor);
     } else {
-        if (*cursor->at != '_' && *cursor->at != '(') cursor_expected(cursor, "a statement or terminator");
+        if (!strchr("_(*", *cursor->at)) cursor_expected(cursor, "a statement or terminator");
         statement.place = parse_place(cursor);
         expect(cursor, "=");
         statement.value = parse_right_side(cursor, callee);
@@ -322,7 +324,7 @@ static BlockSyntax *parse_block(Parser *parser) {
     Terminator *form = &terminator->form;
     bool may_diverge = form->kind == TERMINATOR_CALL || form->kind == TERMINATOR_ASM;
     bool is_last = form->kind == TERMINATOR_RETURN || form->kind == TERMINATOR_UNREACHABLE;
-    form->target = is_last ? NO_BLOCK : parse_successors(cursor, form, form->kind == TERMINATOR_CALL);
+    form->target = is_last ? NO_BLOCK : parse_successors(cursor, form);
     if (form->target == NO_BLOCK && !may_diverge && !is_last) cursor_expected(cursor, "the block to go on to");
     form->at = end_statement(parser, terminator->start);
     if (form->at.file && form->kind == TERMINATOR_CALL && terminator->operand->kind == VALUE_ZERO_SIZED)
@@ -345,10 +347,12 @@ static void parse_numbered_block(Parser *parser) {
     bool is_cleanup = take(cursor, "(cleanup)");
     expect(cursor, ":");
     expect(cursor, "{");
-    if (is_cleanup)
+    if (is_cleanup) {
         skip_cleanup_block(cursor);
-    else
+        map_put(&parser->cleanup_blocks, NULL, number, body);
+    } else {
         body->blocks.items[number] = parse_block(parser);
+    }
 }
 
 static void parse_debug_name(Parser *parser) {
@@ -358,6 +362,7 @@ static void parse_debug_name(Parser *parser) {
     if (parser->has_positions && take(cursor, "=>")) {
         LocalSyntax *local = peek(cursor) == '_' ? local_at(parser->body, expect_numbered(cursor, "_")) : NULL;
         if (local && *cursor->at == ';' && !local->name.length) local->name = name;
+        if (local && take(cursor, ";")) return;
     }
     cursor->at = end;
 }
@@ -373,7 +378,8 @@ static void parse_contents(Parser *parser) {
         } else if (take(cursor, "debug")) {
             parse_debug_name(parser);
         } else if (take(cursor, "scope")) {
-            cursor->at = line_end(cursor->at);
+            expect_index(cursor);
+            if (!take(cursor, "{")) cursor->at = line_end(cursor->at);
             depth++;
         } else if (take(cursor, "coverage")) {
             cursor->at = line_end(cursor->at);
@@ -382,6 +388,16 @@ static void parse_contents(Parser *parser) {
         } else {
             parse_numbered_block(parser);
         }
+    }
+}
+
+/* In `f() -> bb3`, the block is where to unwind to if it is a cleanup block, and the call then never returns. */
+static void drop_unwind_targets(const Parser *parser) {
+    vec_each (block, &parser->body->blocks) {
+        Terminator *form = *block ? &(*block)->terminator.form : NULL;
+        if (form && (form->kind == TERMINATOR_CALL || form->kind == TERMINATOR_ASM) &&
+            map_get(&parser->cleanup_blocks, NULL, form->target))
+            form->target = NO_BLOCK;
     }
 }
 
@@ -428,6 +444,7 @@ BodySyntax *parse_body(Cursor cursor, bool has_positions) {
     } else {
         expect(&parser.cursor, "{");
         parse_contents(&parser);
+        drop_unwind_targets(&parser);
     }
     if (has_positions) move_macro_positions(parser.body);
     if (has_positions && !parser.body->at.file) parser.body->at = position_in_text(cursor.section, parser.body->start);

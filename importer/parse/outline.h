@@ -90,6 +90,8 @@ typedef struct {
     VEC(AllocationHeader) allocations;
 } BodyOutline;
 
+/* Whether the bodies lack the comment that rustc starts a dump with. */
+bool is_hand_written(const CrateText *crate);
 BodyOutline outline_bodies(const CrateText *crate);
 /* Takes `fn PATH`, `const PATH`, `static mut PATH` or a bare `PATH`. */
 BodyHeader parse_body_header(Cursor *cursor);

@@ -1,5 +1,6 @@
 /* Finds the bodies and allocations of a MIR dump. */
 #include "importer/parse/outline.h"
+#include "importer/parse/printed_type.h"
 
 BodyHeader parse_body_header(Cursor *cursor) {
     BodyHeader header = {.kind = ITEM_CONST};
@@ -39,14 +40,11 @@ static bool line_opens_braces(const char *at) {
 /* Leaves the cursor past the brace that is indented as the header is. Returns whether it only passes on a constant. */
 static bool skip_body(Cursor *cursor, size_t indent) {
     Cursor header = *cursor;
-    unsigned assignments = 0, constants = 0, unindented_blocks = 0;
+    unsigned assignments = 0, constants = 0;
     for (const char *line = line_end(cursor->at); *line++; line = line_end(line)) {
         const char *first = line;
         while (*first == ' ' || *first == '\t') first++;
-        bool is_unindented = (size_t)(first - line) <= indent;
-        if (is_unindented && (starts_with(first, "bb") || starts_with(first, "scope")))
-            unindented_blocks += line_opens_braces(first);
-        if (is_unindented && *first == '}' && !unindented_blocks--) {
+        if (*first == '}' && (size_t)(first - line) <= indent) {
             cursor->at = line_end(first);
             return assignments == 1 && constants == 1;
         }
@@ -59,6 +57,26 @@ static bool skip_body(Cursor *cursor, size_t indent) {
     }
     fatal_at(section_location(header.section, header.at),
              "this body has no end\nhelp: close it with a `}` on a line of its own, indented as this one is");
+}
+
+/* Hand-written MIR is laid out freely, so its braces are counted. */
+static void skip_written_function(Cursor *cursor) {
+    skip_group(cursor);
+    if (take(cursor, "->")) skip_printed_type(cursor);
+    Cursor opening = *cursor;
+    expect(cursor, "{");
+    for (size_t depth = 1; depth;) {
+        if (!peek(cursor)) cursor_expected(&opening, "a body that ends in `}`");
+        depth += (*cursor->at == '{') - (*cursor->at == '}');
+        if (take(cursor, "asm!(\""))
+            cursor->at = asm_template_end(cursor) + 1;
+        else
+            skip_token(cursor);
+    }
+}
+
+bool is_hand_written(const CrateText *crate) {
+    return crate->is_stock && !text_starts_with(crate->bodies.text, "// WARNING");
 }
 
 static size_t indent_at(const Cursor *cursor) {
@@ -94,8 +112,12 @@ BodyOutline outline_bodies(const CrateText *crate) {
             header = parse_body_header(&cursor);
             has_braces |= header.kind == ITEM_FUNCTION;
         }
-        header.is_simple = !has_braces || skip_body(&cursor, indent);
-        cursor.at = line_end(cursor.at);
+        if (header.kind == ITEM_FUNCTION && is_hand_written(crate)) {
+            skip_written_function(&cursor);
+        } else {
+            header.is_simple = !has_braces || skip_body(&cursor, indent);
+            cursor.at = line_end(cursor.at);
+        }
         if (is_allocation) continue;
         header.offset = (uint32_t)(line - start) + 1;
         header.ordinal = ordinal++;

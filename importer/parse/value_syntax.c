@@ -58,19 +58,19 @@ static void parse_enclosed_step(Cursor *cursor, PlaceSyntax *place) {
 
 PlaceSyntax parse_place(Cursor *cursor) {
     PlaceSyntax place = {0};
-    if (take(cursor, "(")) {
-        cursor_descend(cursor);
-        bool is_deref = take(cursor, "*");
+    cursor_descend(cursor);
+    if (take(cursor, "*")) {
         place = parse_place(cursor);
-        if (is_deref)
-            vec_push(&place.steps, (StepSyntax){.step.kind = PROJECT_DEREF});
-        else
-            parse_enclosed_step(cursor, &place);
+        vec_push(&place.steps, (StepSyntax){.step.kind = PROJECT_DEREF});
+    } else if (take(cursor, "(")) {
+        bool is_deref = peek(cursor) == '*';
+        place = parse_place(cursor);
+        if (!is_deref) parse_enclosed_step(cursor, &place);
         expect(cursor, ")");
-        cursor_ascend(cursor);
     } else {
         place.local = expect_local(cursor);
     }
+    cursor_ascend(cursor);
     while (*cursor->at == '[') {
         cursor->at++;
         vec_push(&place.steps, (StepSyntax){.step = parse_index(cursor)});

@@ -21,7 +21,7 @@ static Map used_names(const CrateText *crate) {
     Map names = {0};
     const char *start = crate->bodies.text.start;
     for (const char *at = start; at && *at; at++) {
-        if (starts_with(at, "debug ") || starts_with(at, "//")) at = line_end(at) - 1;
+        if (starts_with(at, "//")) at = line_end(at) - 1;
         if (*at != '{' && (!crate->is_stock || (*at != '=' && *at != '(' && *at != ','))) continue;
         const char *word = at + 1 + (at[1] == ' '), *end = word;
         while (is_word_part(*end)) end++;

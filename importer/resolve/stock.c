@@ -118,8 +118,8 @@ static bool may_be_own_type(Scope *scope, const Item *item) {
     Text name = text_of(item->name);
     bool is_plain = item_has(item, IS_UNIT_LIKE) || lookup_around(scope->item, name, TYPE_NAMES) == item;
     unsigned spellings = spellings_of(crate, name);
-    bool is_from_rustc = text_starts_with(crate->text->bodies.text, "// WARNING");
-    return is_from_rustc && (spellings & BARE_IN_LET || !(is_plain || spellings & IN_PATH));
+
+    return !is_hand_written(crate->text) && (spellings & BARE_IN_LET || !(is_plain || spellings & IN_PATH));
 }
 
 /* Headers are trimmed too, so the user's `a::b::f` may be defined as just `f`. */
