@@ -55,6 +55,8 @@ const char *item_abi(const Item *item);
 /* The `link_name` or `export_name`, or else the name, of a foreign or `no_mangle` item; NULL for any other. */
 const char *item_symbol(const Item *item);
 
+/* False for what only a stock dump's bodies show. */
+bool item_is_declared(const Item *item);
 /* Whether a function, or the trait method that it implements, has `#[track_caller]`. */
 bool item_tracks_caller(const Item *item);
 /* How many bodies precede the item's in its crate's dump, and the first line of its own. */

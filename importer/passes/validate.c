@@ -109,7 +109,7 @@ static void check_call(const Terminator *call) {
         const Type *pointer = operand_type(&call->operand);
         expect_kind(call->at, "what is called", pointer->kind == TYPE_FN_PTR, "a function", pointer);
         check_signature(call, pointer);
-    } else if (!instance_has_body(callee)) {
+    } else if (!instance_has_body(callee) && item_is_declared(callee->item)) {
         if (callee->kind == INSTANCE_INTRINSIC) check_intrinsic_types(call->at, callee);
         check_signature(call, type_signature(type_of_item(TYPE_FN_DEF, callee->item, callee->args)));
     }

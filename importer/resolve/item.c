@@ -35,6 +35,8 @@ const char *item_symbol(const Item *item) {
     return keeps_name ? item->name : NULL;
 }
 
+bool item_is_declared(const Item *item) { return !item_has(item, IS_UNDECLARED); }
+
 bool item_tracks_caller(const Item *item) {
     if (item->kind != ITEM_FUNCTION || item_has(item, TRACKS_CALLER)) return item_has(item, TRACKS_CALLER);
     const Item *trait = item->parent->kind == ITEM_IMPL ? impl_header(item->parent)->trait : NULL;
