@@ -8,11 +8,13 @@
 #include "support/file.h"
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* Where the reading of one type's lines stands. */
 typedef struct {
+    const Item *root;
     Text name;
-    const Type *type;
+    const Type *type; /* NULL if two types have that name */
     uint32_t variant;
     uint64_t tag_size, offset;
     unsigned type_count, difference_count;
@@ -38,10 +40,18 @@ static void finish_type(Reading *reading) {
     reading->type_count++;
 }
 
-static void begin_type(Reading *reading, const Item *root, Text line) {
+static void resolve_name(void *context) {
+    Reading *reading = context;
+    reading->type = resolve_type_text(reading->name, reading->root, (TypeList){0});
+}
+
+static void begin_type(Reading *reading, Text line) {
     finish_type(reading);
     reading->name = quoted(line);
-    reading->type = resolve_type_text(reading->name, root, (TypeList){0});
+    reading->type = NULL;
+    const char *error = diagnostic_attempt(resolve_name, reading);
+    if (error && strstr(error, "prints them alike")) return;
+    if (error) fatal("%s", error);
     reading->variant = 0;
     reading->tag_size = reading->offset = 0;
     expect_equal(reading, "the size", layout_of(reading->type)->size, number_after(line, "`: "));
@@ -76,9 +86,11 @@ static void read_field(Reading *reading, Text line) {
     reading->offset += size;
 }
 
-static void read_line(Reading *reading, const Item *root, Text line) {
+static void read_line(Reading *reading, Text line) {
     if (text_starts_with(line, "type: ")) {
-        begin_type(reading, root, line);
+        begin_type(reading, line);
+    } else if (!reading->type) {
+        return;
     } else if (text_starts_with(line, "discriminant: ")) {
         reading->tag_size = number_after(line, ": ");
     } else if (text_starts_with(line, "variant ")) {
@@ -108,10 +120,10 @@ int main(int count, char **arguments) {
     const Sysroot *sysroot = sysroot_require(toolchain_current());
     CrateText *crate = input_load(&(InputOptions){.path = path}).root;
     import_crates(crate);
-    Reading reading = {0};
+    Reading reading = {.root = item_at(crate->name)};
     Text rest = print_type_sizes(path, sysroot, crate->name);
     for (Text line; text_next_line(&rest, &line);)
-        if (text_skip(&line, "print-type-size ")) read_line(&reading, item_at(crate->name), text_trim(line));
+        if (text_skip(&line, "print-type-size ")) read_line(&reading, text_trim(line));
     finish_type(&reading);
     printf("%u types\n", reading.type_count);
     return reading.difference_count > 0;
