@@ -98,16 +98,51 @@ static void check_literals(const Item *function, const Segment *written, TypeLis
     }
 }
 
+/* `power::<T, N>` */
+static const char *generic_form(const Item *function) {
+    Buffer form = {0};
+    buffer_puts(&form, function->name);
+    vec_each (parameter, &generics_of(function)->syntax->parameters)
+        buffer_printf(&form, "%s%.*s", form.length == strlen(function->name) ? "::<" : ", ", TEXT_ARG(parameter->name));
+    if (generics_of(function)->syntax->parameters.count) buffer_puts(&form, ">");
+    return buffer_string(&form);
+}
+
+static Text cause_of(const char *error) { return text_between(error, line_end(error)); }
+
+typedef struct {
+    const Item *function;
+    const Syntax *path;
+    const Segment *written;
+    TypeList args;
+} Request;
+
+static void resolve_request(void *context) {
+    Request *request = context;
+    Scope scope = source_scope(request->function->parent);
+    request->args = concretize_all(
+        resolve_arguments(&scope, request->function, (TypeList){0}, request->written, request->path), (TypeList){0});
+}
+
+static TypeList requested_arguments(const Item *function, const Syntax *path, const Segment *written) {
+    Request request = {function, path, written, {0}};
+    const char *error = diagnostic_attempt(resolve_request, &request);
+    if (error)
+        fatal_at(item_location(function),
+                 "%.*s\nhelp: in `--kernel '%s'`, give each parameter a type that is in scope there, or a literal or "
+                 "named constant",
+                 TEXT_ARG(cause_of(error)), generic_form(function));
+    return request.args;
+}
+
 static void add_kernel(Program *program, const char *name, const Item *function, const Syntax *path,
                        const Segment *written) {
     static Map entries;
-    Scope scope = source_scope(function->parent);
     if (function->parent->kind == ITEM_IMPL && generics_of(function->parent)->count)
         fatal_at(item_location(function),
                  "`%s` is in a generic impl, and so cannot be a kernel\nhelp: call it from a free function",
                  item_path(function));
-    scope.at = item_location(function);
-    TypeList args = concretize_all(resolve_arguments(&scope, function, (TypeList){0}, written, path), (TypeList){0});
+    TypeList args = requested_arguments(function, path, written);
     check_const_arguments(function, args);
     check_literals(function, written, args);
     refuse_unmet_bounds(function, args);
@@ -117,20 +152,32 @@ static void add_kernel(Program *program, const char *name, const Item *function,
     const Instance *taken = map_get(&entries, program, text_hash(text_of(kernel.name)));
     if (taken == kernel.instance) return;
     if (taken)
-        fatal_at(scope.at,
+        fatal_at(item_location(function),
                  "`%s` and `%s` would both be the kernel `%s`\nhelp: rename one, or choose with `--kernel NAME=PATH`",
                  instance_name(taken), instance_name(kernel.instance), kernel.name);
     map_put(&entries, program, text_hash(text_of(kernel.name)), kernel.instance);
     vec_push(&program->kernels, kernel);
 }
 
+typedef struct {
+    Section text;
+    Syntax *path;
+} KernelPath;
+
+static void parse_whole_path(void *context) {
+    KernelPath *kernel = context;
+    Cursor cursor = {kernel->text.text.start, &kernel->text, false, 0};
+    kernel->path = parse_path(&cursor);
+    if (peek(&cursor)) cursor_expected(&cursor, "the end of the path");
+}
+
 static Syntax *parse_kernel_path(const char *text) {
-    Section *section = NEW(Section);
-    *section = (Section){text_of(text), "--kernel", 1};
-    Cursor cursor = {text, section, false, 0};
-    Syntax *path = parse_path(&cursor);
-    if (peek(&cursor)) cursor_expected(&cursor, "the end of a path such as `power::<u64, 3>`");
-    return path;
+    KernelPath kernel = {{text_of(text), "--kernel", 1}, NULL};
+    const char *error = diagnostic_attempt(parse_whole_path, &kernel);
+    if (error)
+        fatal("in `--kernel '%s'`: %.*s\nhelp: write a name, or a path such as `power::<u64, 3>`", text,
+              TEXT_ARG(cause_of(error)));
+    return kernel.path;
 }
 
 /* With `wanted`, only the entry of that name. A generic function has those that `#[mirc::instances]` lists. */
@@ -208,8 +255,8 @@ void find_kernels(const ImportOptions *options, Program *program) {
     if (program->kernels.count) return;
     if (has_marks)
         fatal_at(item_location(functions.items[0]),
-                 "every kernel here is generic\nhelp: choose its arguments, as in `--kernel '%s::<f32>'`",
-                 functions.items[0]->name);
+                 "every kernel here is generic\nhelp: choose its arguments with `--kernel '%s'`",
+                 generic_form(functions.items[0]));
     const CrateText *root = vec_last(&loaded_crates)->text;
     fatal("there is no kernel in `%s`\nhelp: mark a function with `#[kernel]` or `extern \"ptx-kernel\"`, or name one "
           "with `--kernel`",

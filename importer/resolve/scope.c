@@ -256,7 +256,7 @@ static const Type *resolve_anew(Scope *scope, Syntax *syntax) {
     }
     default: break;
     }
-    scope_error(scope, syntax, "`%.*s` is not a type that mirc can work out", TEXT_ARG(syntax->text));
+    scope_error(scope, syntax, "`%.*s` is not a type that mirc knows", TEXT_ARG(syntax->text));
 }
 
 const Type *resolve_type(Scope *scope, Syntax *syntax) {
