@@ -49,9 +49,11 @@ static ItemUses applicable(const Items *impls, TypeList args, bool one_applies) 
 /* The most specific first. */
 static const ItemUses *applicable_impls(const Item *trait, TypeList args, bool one_applies) {
     static Map known;
-    uint64_t key = type_tuple(args)->id;
-    ItemUses *impls = map_get(&known, trait, key);
-    if (impls && (impls->count || !one_applies)) return impls;
+    /* What is taken on trust is kept apart, since a meaning that is only being tried may not deserve it. */
+    uint64_t checked = 2 * (uint64_t)type_tuple(args)->id, key = checked + one_applies;
+    ItemUses *impls = map_get(&known, trait, checked);
+    if (!impls) impls = map_get(&known, trait, key);
+    if (impls) return impls;
     Items candidates = impl_candidates(trait, args);
     ItemUses found = applicable(&candidates, args, one_applies);
     impls = arena_copy(&found, sizeof found);

@@ -37,15 +37,31 @@ static void translate_switch(Translation *t, const TerminatorSyntax *syntax, Ter
     if (known) become_goto(terminator, terminator->target);
 }
 
-/* A stock dump of an unoptimized build has overflow checks because its profile has. */
+/* A user's crate has overflow assertions of its own only if its profile asks for them. In a stock dump they mingle with
+ * those of inlined library code, so one in a body that inlines nothing shows that it does. */
+static bool stock_checks_overflow(const CrateText *crate) {
+    for (Text rest = crate->bodies.text; rest.length;) {
+        const char *end = text_find(rest, "\n}");
+        Text body = end ? text_between(rest.start, end + 1) : rest;
+        const char *function = text_find(body, "fn ");
+        bool runs = function && (function == crate->bodies.text.start || function[-1] == '\n') &&
+                    !text_find(body, "// MIR FOR CTFE");
+        if (runs && !text_find(body, "(inlined ") &&
+            (text_find(body, "+ {}`, which") || text_find(body, "- {}`, which") || text_find(body, "* {}`, which") ||
+             text_find(body, "attempt to shift") || text_find(body, "attempt to negate")))
+            return true;
+        rest = text_from(rest, body.start + body.length);
+    }
+    return !text_find(crate->bodies.text, "(inlined ");
+}
+
 static bool checks_overflow(const Translation *t) {
-    static Map optimized;
+    static Map known;
     const CrateText *crate = translated_crate(t)->text;
     if (t->phase == FOR_COMPILE_TIME || has_debug_assertions()) return true;
-    if (!crate->is_stock) return false;
-    if (!map_get(&optimized, crate, 0))
-        map_put(&optimized, crate, 0, text_find(crate->bodies.text, "(inlined ") ? "yes" : "");
-    return !*(const char *)map_get(&optimized, crate, 0);
+    if (!crate->is_stock) return !crate->is_sysroot;
+    if (!map_get(&known, crate, 0)) map_put(&known, crate, 0, stock_checks_overflow(crate) ? "yes" : "");
+    return *(const char *)map_get(&known, crate, 0);
 }
 
 /* `core` has overflow assertions that count only in a profile with overflow checks. */
