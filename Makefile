@@ -15,7 +15,7 @@ UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard test/*_test.c))
 TEST_HELPERS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard test/helpers/*.c))
 
 PREPROCESS := -std=c11 -D_GNU_SOURCE -I. -isystem $(shell $(LLVM_CONFIG) --includedir)
-WERROR ?= -Werror
+# CI sets WERROR=-Werror. A user's newer compiler may warn of more, which must not stop the build.
 WARNINGS := -Wall -Wextra $(WERROR)
 COMPILE = $(CC) $(PREPROCESS) $(WARNINGS) $(CFLAGS) -MMD -MP
 LLVM_LIBRARIES = -L$(shell $(LLVM_CONFIG) --libdir) \
