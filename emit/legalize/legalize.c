@@ -116,4 +116,32 @@ static Text legalize_short_negations(Text ptx) {
     return buffer_text(&mended);
 }
 
-Text legalize_ptx(Text ptx) { return legalize_narrow_stores(legalize_short_negations(ptx)); }
+/* From sm_90 on, ptxas 13.0 finds a 16-bit minimum or maximum with an instruction on pairs. If it also takes a
+ * comparison from there, it takes that of the unused half. So they are found in 32 bits. */
+static Text legalize_short_extremes(Text ptx) {
+    enum { NAME_LENGTH = sizeof "min.u" - 1 };
+    Buffer mended = {0};
+    const char *copied = ptx.start;
+    for (const char *width = ptx.start + NAME_LENGTH; (width = text_find(text_from(ptx, width + 1), "16 "));) {
+        Text name = {width - NAME_LENGTH, NAME_LENGTH}, rest = text_trim(text_from(ptx, width + strlen("16 ")));
+        if (!text_is(name, "min.u") && !text_is(name, "max.u") && !text_is(name, "min.s") && !text_is(name, "max.s"))
+            continue;
+        const char *stop = text_find(rest, ";");
+        const char *first = stop ? text_find(text_between(rest.start, stop), ",") : NULL;
+        const char *second = first ? text_find(text_between(first + 1, stop), ",") : NULL;
+        if (!second || !text_starts_with(rest, "%rs")) continue;
+        char sign = width[-1];
+        buffer_add(&mended, copied, (size_t)(name.start - copied));
+        buffer_printf(&mended, "{ .reg .b32 %%wide<2>; cvt.%c32.%c16 %%wide0%.*s; cvt.%c32.%c16 %%wide1%.*s; ", sign,
+                      sign, TEXT_ARG(text_between(first, second)), sign, sign, TEXT_ARG(text_between(second, stop)));
+        buffer_printf(&mended, "%.*s32 %%wide0, %%wide0, %%wide1; cvt.u16.u32 %.*s, %%wide0; }", TEXT_ARG(name),
+                      TEXT_ARG(text_between(rest.start, first)));
+        copied = stop + 1;
+        width = stop;
+    }
+    if (!mended.length) return ptx;
+    buffer_add(&mended, copied, (size_t)(ptx.start + ptx.length - copied));
+    return buffer_text(&mended);
+}
+
+Text legalize_ptx(Text ptx) { return legalize_narrow_stores(legalize_short_extremes(legalize_short_negations(ptx))); }

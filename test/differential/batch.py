@@ -93,6 +93,7 @@ class Batch:
 
 def check_pack(mirc: Path, folder: Path) -> tuple[int, list[str]]:
     launches = [Launch(**fields) for fields in json.loads((folder / "launches.json").read_text())]
-    checks = (launch.check(mirc, folder / f"{launch.kernel}.ptx", "--device", "gpu") for launch in launches)
+    options = ["--device=gpu", "--stack-size=8K"]  # the default stacks of many processes would not fit
+    checks = (launch.check(mirc, folder / f"{launch.kernel}.ptx", *options) for launch in launches)
     faults = [f"{folder.name}: {fault}" for faults in checks for fault in faults]
     return len({program for launch in launches for program in launch.programs}), faults
