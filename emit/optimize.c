@@ -117,6 +117,7 @@ static void remove_costs(LLVMValueRef function, bool has_closed_loops, unsigned 
         run(function, TIDY_BRANCHES ",adce,early-cse,loop-mssa(licm<allowspeculation>)");
     if (merge_checks(function, has_small_sizes) || has_closed_loops) run(function, TIDY_BRANCHES ",adce");
     if (is_thorough && chain_addresses(function)) run(function, "dce");
+    if (is_thorough && has_closed_loops) reconverge_before_loops(function);
     bool widened = is_thorough && widen_accesses(function);
     if (narrow_arithmetic(function) || widened) run(function, "dce");
 }

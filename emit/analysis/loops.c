@@ -20,6 +20,13 @@ LoopBody loop_body(const Loop *loop) {
     return body;
 }
 
+bool loop_is_straight(const Loop *loop) {
+    vec_each (block, &loop->blocks) {
+        if (*block != loop->latch && !certain_successor(terminator_of(*block), NULL)) return false;
+    }
+    return true;
+}
+
 bool only_counts(Algebra *algebra, LLVMValueRef value) {
     if (LLVMIsAICmpInst(value))
         return only_counts(algebra, operand(value, 0)) && only_counts(algebra, operand(value, 1));

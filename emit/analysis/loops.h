@@ -11,6 +11,8 @@ typedef struct {
     bool writes;                               /* memory, or may see the writes of others */
 } LoopBody;
 LoopBody loop_body(const Loop *loop);
+/* Whether its blocks will be one once the checks that are gone are swept away. */
+bool loop_is_straight(const Loop *loop);
 /* Whether the value follows from the scope's counter by sums and comparisons. */
 bool only_counts(Algebra *algebra, LLVMValueRef value);
 bool loop_only_counts(const Flow *flow, const Loop *loop);

@@ -69,14 +69,6 @@ void choose_early_loads(Streams *streams, Nest *nest, const LoopBody *body, bool
     }
 }
 
-/* Whether its blocks will be one once the checks that are gone are swept away. */
-static bool is_straight(const Loop *loop) {
-    vec_each (block, &loop->blocks) {
-        if (*block != loop->latch && !certain_successor(terminator_of(*block), NULL)) return false;
-    }
-    return true;
-}
-
 static bool has_neighbour(const Streams *streams, const Algebra *algebra, const StreamAccess *access) {
     int64_t step = streams->streams.items[access->stream].step.constant, size = access_size(access->instruction);
     if (size >= WIDEST_ACCESS) return false;
@@ -85,7 +77,7 @@ static bool has_neighbour(const Streams *streams, const Algebra *algebra, const 
             continue;
         uint64_t gap = (uint64_t)other->offset - (uint64_t)access->offset - (uint64_t)size;
         if (gap && gap != (uint64_t)step && gap != -(uint64_t)step) continue;
-        if ((access->is_early && other->is_early) || is_straight(algebra->scope)) return true;
+        if ((access->is_early && other->is_early) || loop_is_straight(algebra->scope)) return true;
         if (!gap && flow_home(algebra->flow, other->instruction) == flow_home(algebra->flow, access->instruction))
             return true;
     }

@@ -58,6 +58,8 @@ bool merge_checks(LLVMValueRef function, bool has_small_sizes);
 bool chain_addresses(LLVMValueRef function);
 /* Makes neighbouring accesses 16 bytes wide if their address turns out to be aligned. */
 bool widen_accesses(LLVMValueRef function);
+/* Lets the threads of a warp meet before a long loop. It must follow all simplification of branches. */
+void reconverge_before_loops(LLVMValueRef function);
 /* Computes in 32 bits what fits them. */
 bool narrow_arithmetic(LLVMValueRef function);
 

@@ -303,15 +303,30 @@ static LLVMValueRef build_short_step(Pretest *pretest, Polynomial step) {
     return low;
 }
 
-static LLVMValueRef build_moving_pointer(const Loop *loop, Polynomial start, Polynomial step) {
-    LLVMBuilderRef builder = builder_before(terminator_of(loop->preheader));
-    LLVMValueRef first = polynomial_build_pointer(builder, start), stride = polynomial_build(builder, step);
+static LLVMValueRef build_moving_pointer(const Loop *loop, LLVMValueRef first, Polynomial step) {
+    LLVMValueRef stride = polynomial_build(builder_before(terminator_of(loop->preheader)), step);
     LLVMBasicBlockRef header = LLVMGetSuccessor(terminator_of(loop->preheader), 0); /* which may have been split */
     LLVMValueRef pointer = LLVMBuildPhi(builder_before(first_non_phi(header)), LLVMTypeOf(first), "");
     add_incoming(pointer, first, loop->preheader->ref);
     add_incoming(pointer, build_byte_offset(builder_before(terminator_of(loop->latch)), pointer, stride),
                  loop->latch->ref);
     return pointer;
+}
+
+static LLVMValueRef build_before(const Loop *loop, Polynomial address) {
+    return polynomial_build_pointer(builder_before(terminator_of(loop->preheader)), address);
+}
+
+/* Gives each stream a pointer in the loop itself, in place of a product and two sums. */
+static void step_pointers_from(const Loop *loop, const Streams *streams, const LLVMValueRef *starts) {
+    Values pointers = {0};
+    vec_each (stream, &streams->streams) vec_push(&pointers, build_moving_pointer(loop, *starts++, stream->step));
+    vec_each (access, &streams->accesses) {
+        LLVMBuilderRef builder = builder_before(access->instruction);
+        LLVMValueRef offset = LLVMConstInt(integer_type(builder, 64), (uint64_t)access->offset, false);
+        LLVMSetOperand(access->instruction, (unsigned)address_index(access->instruction),
+                       build_byte_offset(builder, pointers.items[access->stream], offset));
+    }
 }
 
 /* Where it moves evenly with the loop around, it gets a pointer there too. */
@@ -327,10 +342,9 @@ static LLVMValueRef build_start(const Unrolling *unrolling, uint32_t stream) {
         if (as_affine(unrolling->flow, outer, polynomial_add(address, -1, polynomial_constant(64, access->offset)),
                       &affine) &&
             polynomial_base(&affine.start) && affine.step.count)
-            return build_moving_pointer(outer, affine.start, affine.step);
+            return build_moving_pointer(outer, build_before(outer, affine.start), affine.step);
     }
-    return polynomial_build_pointer(pretest_builder(&unrolling->nest->pretest),
-                                    unrolling->streams.streams.items[stream].start);
+    return build_before(unrolling->loop, unrolling->streams.streams.items[stream].start);
 }
 
 static void start_state(Unrolling *unrolling) {
@@ -339,6 +353,8 @@ static void start_state(Unrolling *unrolling) {
         vec_push(&unrolling->steps,
                  build_short_step(&unrolling->nest->pretest, unrolling->streams.streams.items[i].step));
     }
+    /* So that the loop itself keeps nothing else in registers meanwhile. */
+    if (unrolling->loop->parent) step_pointers_from(unrolling->loop, &unrolling->streams, unrolling->state.items);
     each_phi (phi, unrolling->loop->header->ref)
         vec_push(&unrolling->state, incoming_from(phi, unrolling->loop->preheader->ref));
     if (!unrolling->exit) return;
@@ -457,6 +473,9 @@ static bool unroll_in_stages(Flow *flow, const Loop *loop, const LoopBody *body,
     unsigned copies =
         plan_stages(&unrolling, width, work <= TINY_BODY && unrolling.streams.streams.count && width <= 16);
     if (request < 0 && !growth_take(growth, (long)copies * (work + 2))) return false;
+    /* Within one block ptxas orders the loads better itself, knowing the registers. */
+    if (loop_is_straight(loop))
+        vec_each (access, &unrolling.streams.accesses) access->is_early = false;
     build_stages(&unrolling);
     return true;
 }
@@ -468,20 +487,13 @@ static void unroll_plainly(Flow *flow, const Loop *loop, unsigned factor) {
     if (repeat) request_unroll(repeat, UNROLL_NEVER);
 }
 
-/* For a loop that stays rolled: each stream gets a pointer, in place of a product and two sums. */
 static bool step_pointers(const Flow *flow, const Loop *loop) {
     if (!loop_is_simple(flow, loop) || unroll_request(loop) == UNROLL_FALLBACK) return false;
-    Nest *nest = nest_of(flow, loop);
-    Streams streams = find_streams(nest);
-    Values pointers = {0};
-    vec_each (stream, &streams.streams) vec_push(&pointers, build_moving_pointer(loop, stream->start, stream->step));
-    vec_each (access, &streams.accesses) {
-        LLVMBuilderRef builder = builder_before(access->instruction);
-        LLVMValueRef offset = LLVMConstInt(integer_type(builder, 64), (uint64_t)access->offset, false);
-        LLVMSetOperand(access->instruction, (unsigned)address_index(access->instruction),
-                       build_byte_offset(builder, pointers.items[access->stream], offset));
-    }
-    return pointers.count != 0;
+    Streams streams = find_streams(nest_of(flow, loop));
+    Values starts = {0};
+    vec_each (stream, &streams.streams) vec_push(&starts, build_before(loop, stream->start));
+    step_pointers_from(loop, &streams, starts.items);
+    return starts.count != 0;
 }
 
 static bool unroll_loop(Flow *flow, const Loop *loop, Growth *growth) {

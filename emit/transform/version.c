@@ -111,6 +111,23 @@ static void copy_as_fallback(Copier *copier) {
     for (uint32_t i = 0; i < inner.count; i++) request_unroll(terminator_of(inner.items[i]->latch), requests.items[i]);
 }
 
+/* An outer loop whose count the pretest has found can keep it in one register, and whatever it counted with in none. */
+static void count_down(const Nest *nest, const Loop *loop) {
+    const CountedExits *exits = map_get(&nest->exits, loop, 0);
+    if (!loop->children.count || !exits || exits->count != 1) return;
+    CountedExit exit = exits->items[0];
+    if (exit.block != loop->latch || !exit.is_whole) return;
+    LLVMBuilderRef builder = pretest_builder(&nest->pretest);
+    LLVMValueRef repeats = LLVMBuildTrunc(builder, exit.repeats, integer_type(builder, 32), "");
+    LLVMValueRef left = LLVMBuildPhi(builder_before(first_non_phi(loop->header->ref)), LLVMTypeOf(repeats), "");
+    LLVMValueRef branch = terminator_of(loop->latch);
+    builder = builder_before(branch);
+    add_incoming(left, repeats, loop->preheader->ref);
+    add_incoming(left, LLVMBuildSub(builder, left, number_like(left, 1), ""), loop->latch->ref);
+    LLVMIntPredicate predicate = LLVMGetSuccessor(branch, 0) == loop->header->ref ? LLVMIntNE : LLVMIntEQ;
+    LLVMSetCondition(branch, LLVMBuildICmp(builder, predicate, left, number_like(left, 0), ""));
+}
+
 static bool reduces_guard(const Reductions *reductions) {
     vec_each (reduction, reductions) {
         Check check;
@@ -140,6 +157,7 @@ static bool version_loop(Flow *flow, const Loop *loop, Purpose purpose, Growth *
     }
     vec_each (reduction, &reductions) reduce_branch(reduction);
     nest_mark_extensions(nest);
+    if (purpose == FOR_SURE_CHECKS) count_down(nest, loop);
     return true;
 }
 

@@ -145,7 +145,8 @@ bool widen_accesses(LLVMValueRef function) {
     Widenings widenings = {0};
     vec_each (block, &flow->blocks) {
         const Loop *loop = (*block)->loop;
-        if (!is_in_rare_copy(flow, *block) && (!loop || unroll_request(loop) == UNROLL_UNASKED))
+        if (!is_in_rare_copy(flow, *block) &&
+            (!loop || (!loop->children.count && unroll_request(loop) == UNROLL_UNASKED)))
             plan_block(&algebra, *block, &widenings);
     }
     vec_each (widening, &widenings) widen_group(widening->block->ref, &widening->group, widening->width);
