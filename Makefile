@@ -59,7 +59,7 @@ test-programs: $(UNIT_TESTS) $(BUILD)/test/fixture_runner $(BUILD)/mirc
 in_turn = failed=0; for goal in $(2); do $(1) $$goal || failed=1; done; exit $$failed
 
 test: test-programs
-	@+$(call in_turn,$(MAKE) --no-print-directory,unit-tests fixtures command-tests)
+	@+$(call in_turn,$(MAKE) --no-print-directory,unit-tests fixtures command-tests edge-tests)
 
 unit-tests: $(UNIT_TESTS) $(BUILD)/mirc
 	@failed=0; for test in $(UNIT_TESTS); do MIRC=$(BUILD)/mirc $$test || failed=1; done; exit $$failed
@@ -70,7 +70,7 @@ fixtures: $(BUILD)/test/fixture_runner $(BUILD)/mirc
 smoketest: $(BUILD)/test/fixture_runner $(BUILD)/mirc
 	@$^ assemble '$(FILTER)'
 
-include test/differential/rules.mk test/fuzz/rules.mk bench/compile/rules.mk
+include test/edges/rules.mk bench/speed/rules.mk test/differential/rules.mk test/fuzz/rules.mk bench/compile/rules.mk
 
 command-tests: dist
 	@$(BUILD)/mirc - --emit mir < /dev/null > /dev/null # fills the cache

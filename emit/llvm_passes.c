@@ -13,16 +13,19 @@ static void configure_once(void) {
         "mirc",
         "-nvvm-reflect-add=__CUDA_PREC_SQRT=1", /* or libdevice approximates square roots */
         "-speculate-one-expensive-inst=false",
+        /* Slow, and mirc has merged and ordered the accesses already. */
         "-combiner-store-merging=false",
         "-combiner-global-alias-analysis=false",
+        /* `indvars` is wanted only for the last values of counters. */
         "-indvars-widen-indvars=false",
         "-disable-lftr",
         "-replexitval=noharduse",
         "-disable-lsr", /* it undoes the addressing of unrolled loops */
+        /* It would compute a square root ahead of its branch. It is not registered, and so goes by its title. */
+        "-opt-disable=Speculatively execute instructions",
         /* The code generator's passes whose work ptxas or mirc does anyway. */
-        ("-opt-disable=speculative-execution,slsr,nary-reassociate,mergeicmps,expand-memcmp,consthoist,"
-         "partially-inline-libcalls,early-tailduplication,early-machinelicm,machine-sink,machine-scheduler,stack-slot-"
-         "coloring"),
+        "-opt-disable=slsr,nary-reassociate,mergeicmps,expand-memcmp,consthoist,partially-inline-libcalls",
+        "-opt-disable=early-tailduplication,early-machinelicm,machine-sink,machine-scheduler,stack-slot-coloring",
     };
     LLVMParseCommandLineOptions(COUNT_OF(arguments), arguments, NULL);
     pass_options = LLVMCreatePassBuilderOptions();

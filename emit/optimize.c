@@ -56,9 +56,13 @@ static void simplify(LLVMValueRef function) {
     if (has_variables(function)) run(function, "memcpyopt,sroa,early-cse<memssa>," THREAD_JUMPS);
 }
 
-static bool is_large(LLVMValueRef function) {
+static bool is_dear_to_combine(LLVMValueRef function) {
     unsigned size = 0;
-    each_instruction_in (instruction, function) size++;
+    each_instruction_in (instruction, function) {
+        /* A tile's unrolled code repeats between barriers, and is worth the time. */
+        if (calls(instruction, "llvm.nvvm.barrier")) return false;
+        size++;
+    }
     return size > LARGEST_COMBINED;
 }
 
@@ -66,7 +70,7 @@ static bool is_large(LLVMValueRef function) {
 static void tidy_unrolled(LLVMValueRef function) {
     run(function,
         has_variables(function) ? TIDY_BRANCHES ",sroa,early-cse," TIDY_BRANCHES : TIDY_BRANCHES ",early-cse");
-    if (is_large(function))
+    if (is_dear_to_combine(function))
         run(function, CLOSE_LOOPS);
     else
         run(function, has_loops(function) ? RESHAPE_LOOPS : CLEAN_UP "," CLOSE_LOOPS);

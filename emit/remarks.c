@@ -1,6 +1,6 @@
 #include "emit/remarks.h"
 #include "emit/analysis/checks.h"
-#include "emit/analysis/flow.h"
+#include "emit/analysis/loops.h"
 #include "lower/conventions.h"
 #include <stdlib.h>
 #include <string.h>
@@ -66,11 +66,17 @@ static Location first_use_of(LLVMValueRef variable) {
     return first;
 }
 
+static bool is_fallback(const Flow *flow, const Node *block) {
+    for (const Loop *loop = block->loop; loop; loop = loop->parent)
+        if (unroll_request(loop) == UNROLL_FALLBACK) return true;
+    return is_in_rare_copy(flow, block);
+}
+
 static void remark_on_function(Collector *collector, LLVMValueRef function) {
     Flow *flow = flow_of(function);
     vec_each (block, &flow->blocks) {
         Check check;
-        if ((*block)->loop && find_check((*block)->ref, &check))
+        if ((*block)->loop && !is_fallback(flow, *block) && find_check((*block)->ref, &check))
             remark_on_failure(collector, check.failure, (*block)->ref);
     }
     LLVMTargetDataRef layout = LLVMGetModuleDataLayout(collector->lowered->module);

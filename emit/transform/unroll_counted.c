@@ -116,14 +116,36 @@ static unsigned count_lead(const Streams *streams) {
     return 0;
 }
 
+/* Where the stream starts in each iteration of the loop around. */
+static bool find_outer_motion(const Unrolling *unrolling, const StreamAccess *access, Affine *motion) {
+    const Loop *outer = unrolling->loop->parent;
+    if (!outer || !loop_is_simple(unrolling->flow, outer)) return false;
+    Polynomial address =
+        polynomial_of(&(Algebra){.flow = unrolling->flow, .scope = outer}, address_of(access->instruction));
+    polynomial_extract(&address, counter_of(unrolling->loop));
+    address = polynomial_add(address, -1, polynomial_constant(64, access->offset));
+    return as_affine(unrolling->flow, outer, address, motion) && polynomial_base(&motion->start);
+}
+
+static bool has_steady_alignment(const Unrolling *unrolling) {
+    vec_each (access, &unrolling->streams.accesses) {
+        Affine motion;
+        if (find_outer_motion(unrolling, access, &motion) && !polynomial_divide(&motion.step, WIDEST_ACCESS))
+            return false;
+    }
+    return true;
+}
+
 static unsigned plan_stages(Unrolling *unrolling, unsigned width, bool is_tiny) {
     unsigned copies = 0;
     Stage *stage = unrolling->stages;
-    if (choose_wide_streams(&unrolling->streams, unrolling->nest, width)) {
+    /* A short inner loop whose alignment changes from one run to the next would spend more on choosing than it saves.
+     */
+    bool is_worth_widening = !is_tiny || !unrolling->loop->parent || has_steady_alignment(unrolling);
+    if (is_worth_widening && choose_wide_streams(&unrolling->streams, unrolling->nest, width)) {
         unrolling->lead = is_tiny && width > LONGEST_LEAD ? count_lead(&unrolling->streams) : 0;
         *stage++ = (Stage){width, true, true};
-        /* In an inner loop the alignment may change from one run to the next, so the plain stage matters too. */
-        if (!is_tiny || !unrolling->loop->parent || width == WIDEST_ACCESS) width = width > 2 ? width / 2 : 0;
+        width = width > 2 ? width / 2 : 0;
     }
     if (width) *stage++ = (Stage){width, true, false};
     while (is_tiny && (width /= 2) && stage < unrolling->stages + MOST_STAGES) *stage++ = (Stage){width, false, false};
@@ -334,16 +356,9 @@ static LLVMValueRef build_start(const Unrolling *unrolling, uint32_t stream) {
     const Loop *outer = unrolling->loop->parent;
     const StreamAccess *access = unrolling->streams.accesses.items;
     while (access->stream != stream) access++;
-    if (outer && loop_is_simple(unrolling->flow, outer)) {
-        Polynomial address =
-            polynomial_of(&(Algebra){.flow = unrolling->flow, .scope = outer}, address_of(access->instruction));
-        polynomial_extract(&address, counter_of(unrolling->loop));
-        Affine affine;
-        if (as_affine(unrolling->flow, outer, polynomial_add(address, -1, polynomial_constant(64, access->offset)),
-                      &affine) &&
-            polynomial_base(&affine.start) && affine.step.count)
-            return build_moving_pointer(outer, build_before(outer, affine.start), affine.step);
-    }
+    Affine motion;
+    if (find_outer_motion(unrolling, access, &motion) && motion.step.count)
+        return build_moving_pointer(outer, build_before(outer, motion.start), motion.step);
     return build_before(unrolling->loop, unrolling->streams.streams.items[stream].start);
 }
 
@@ -473,8 +488,8 @@ static bool unroll_in_stages(Flow *flow, const Loop *loop, const LoopBody *body,
     unsigned copies =
         plan_stages(&unrolling, width, work <= TINY_BODY && unrolling.streams.streams.count && width <= 16);
     if (request < 0 && !growth_take(growth, (long)copies * (work + 2))) return false;
-    /* Within one block ptxas orders the loads better itself, knowing the registers. */
-    if (loop_is_straight(loop))
+    /* In a lone loop of one block, ptxas orders the loads better itself. */
+    if (loop_is_straight(loop) && !loop->parent)
         vec_each (access, &unrolling.streams.accesses) access->is_early = false;
     build_stages(&unrolling);
     return true;

@@ -1,0 +1,121 @@
+"""What to launch: for each comparison, the two kernels, their shape and their arguments."""
+
+import re
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+generator = np.random.default_rng(0)
+
+
+class Result(NamedTuple):
+    """The buffer that the kernel writes. It starts as zeros."""
+
+    dtype: type
+    shape: int | tuple[int, int]
+
+
+class Case(NamedTuple):
+    """An array is a slice of its rows in Rust and a pointer in CUDA. A Python int is a `usize` and an `int`."""
+
+    arguments: tuple[Any, ...]
+    grid: tuple[int, ...]
+    block: tuple[int, ...]
+    tolerance: float = 0.0
+
+
+TWINS: dict[str, Callable[[], Case]] = {}
+
+
+def twin(make: Callable[[], Case]) -> Callable[[], Case]:
+    TWINS[make.__name__] = make
+    return make
+
+
+def uniform(*shape: int) -> np.ndarray:
+    return generator.random(shape, np.float32) * 2 - 1
+
+
+def cover(count: int, block: int) -> int:
+    return (count + block - 1) // block
+
+
+def idiom_names(ptx: Path) -> Iterator[str]:
+    return (match[1] for match in re.finditer(r"\.entry (\w+)_indexed\(", ptx.read_text()))
+
+
+def idiom() -> Case:
+    n = 1024
+    return Case((uniform(n * n), uniform(n * n), Result(np.float32, n * n), n), (n * n // 256,), (256,))
+
+
+@twin
+def black_scholes() -> Case:
+    n = 30_000_000
+    spot, strike, years = uniform(n) * 10 + 20, uniform(n) * 10 + 20, uniform(n) + 1.5
+    arguments = spot, strike, years, Result(np.float32, (n, 2)), np.float32(0.02), np.float32(0.3), n
+    return Case(arguments, (cover(n, 256),), (256,), tolerance=1e-4)
+
+
+@twin
+def chacha() -> Case:
+    n = 4_000_000
+    key = generator.integers(0, 2**32, 8, np.uint32)
+    return Case((key, Result(np.uint32, (n, 16)), n), (cover(n, 128),), (128,))
+
+
+@twin
+def checksum() -> Case:
+    n, length = 500_000, 256
+    table, text = generator.integers(0, 2**32, 256, np.uint32), generator.integers(0, 256, n * length, np.uint8)
+    return Case((text, table, Result(np.uint32, n), length, n), (cover(n, 128),), (128,))
+
+
+@twin
+def heat() -> Case:
+    side = 400
+    arguments = uniform(side**3), Result(np.float32, side**3), side
+    return Case(arguments, (cover(side, 32), cover(side, 8)), (32, 8))
+
+
+@twin
+def layer_norm() -> Case:
+    rows, width = 40_000, 1000
+    arguments = uniform(rows * width), uniform(width), uniform(width), Result(np.float32, rows * width), width
+    return Case(arguments, (rows // 8,), (256,), tolerance=1e-5)
+
+
+@twin
+def lennard_jones() -> Case:
+    n, neighbours = 1_000_000, 48
+    lists = (np.arange(n, dtype=np.int32) + generator.integers(1, 500, (neighbours, n), np.int32)) % n
+    arguments = uniform(n, 4) * 3, lists.ravel().view(np.uint32), Result(np.float32, (n, 3)), neighbours, n
+    return Case(arguments, (cover(n, 128),), (128,))
+
+
+@twin
+def life() -> Case:
+    width, height = 10_000, 8000
+    arguments = generator.integers(0, 2, width * height, np.uint8), Result(np.uint8, width * height), width, height
+    return Case(arguments, (cover(width, 64), cover(height, 4)), (64, 4))
+
+
+@twin
+def matrix_vector() -> Case:
+    rows, width = 16_000, 5000
+    return Case((uniform(rows * width), uniform(width), Result(np.float32, rows), width), (rows // 8,), (256,))
+
+
+@twin
+def prefix_sum() -> Case:
+    n = 256 * 300_000
+    return Case((generator.integers(0, 1000, n, np.uint32), Result(np.uint32, n)), (n // 256,), (256,))
+
+
+@twin
+def transpose() -> Case:
+    width, height = 9000, 7000
+    arguments = uniform(width * height), Result(np.float32, width * height), width, height
+    return Case(arguments, (cover(width, 32), cover(height, 32)), (32, 8))

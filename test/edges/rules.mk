@@ -1,0 +1,4 @@
+.PHONY: edge-tests
+
+edge-tests: $(BUILD)/mirc
+	@test/edges/run $<
