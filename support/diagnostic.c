@@ -142,10 +142,13 @@ static const char *place_name(Location at) {
     return format("%s:%u:%u", source_path(at.file), at.line, at.column);
 }
 
+/* It is what a line quotes that makes it long, and the cause may come after that. */
 static const char *shortened(Text line) {
     if (line.length <= LONGEST_LINE) return text_to_string(line);
-    for (line.length = LONGEST_LINE; line.length && !starts_character(line.start[line.length]);) line.length--;
-    return format("%.*s...", TEXT_ARG(line));
+    const char *cut = line.start + (LONGEST_LINE / 2), *rest = line.start + line.length - (LONGEST_LINE / 2);
+    while (cut > line.start && !starts_character(*cut)) cut--;
+    while (rest > cut && !starts_character(*rest)) rest--;
+    return format("%.*s...%.*s", TEXT_ARG(text_between(line.start, cut)), TEXT_ARG(text_from(line, rest)));
 }
 
 static void add_remarks(Buffer *out, Text lines, int margin) {
