@@ -43,6 +43,7 @@ static void remark_on_site(Collector *collector, LLVMValueRef site, LLVMBasicBlo
     if (LLVMIsAPHINode(site) && incoming_from(site, from)) site = incoming_from(site, from);
     if (!is_number(site, &number)) return;
     PanicSite panic = panic_site(collector->lowered, (uint32_t)number);
+    if (panic.at.file) panic.at.file = source_path(panic.at.file);
     add_remark(collector, panic.at, format("a check stays inside a loop (%s)", short_cause(panic.cause)));
 }
 

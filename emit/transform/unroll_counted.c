@@ -4,7 +4,7 @@
 #include "emit/analysis/effects.h"
 #include "emit/analysis/limits.h"
 #include "emit/transform/copier.h"
-#include "emit/transform/streams.h"
+#include "emit/transform/pointers.h"
 #include "emit/transform/transform.h"
 
 enum { TINY_BODY = 8, SMALL_BODY = 48, LARGEST_BODY = 120, MOST_EARLY_BYTES = 128, MOST_STAGES = 6, LONGEST_LEAD = 3 };
@@ -116,32 +116,13 @@ static unsigned count_lead(const Streams *streams) {
     return 0;
 }
 
-/* Where the stream starts in each iteration of the loop around. */
-static bool find_outer_motion(const Unrolling *unrolling, const StreamAccess *access, Affine *motion) {
-    const Loop *outer = unrolling->loop->parent;
-    if (!outer || !loop_is_simple(unrolling->flow, outer)) return false;
-    Polynomial address =
-        polynomial_of(&(Algebra){.flow = unrolling->flow, .scope = outer}, address_of(access->instruction));
-    polynomial_extract(&address, counter_of(unrolling->loop));
-    address = polynomial_add(address, -1, polynomial_constant(64, access->offset));
-    return as_affine(unrolling->flow, outer, address, motion) && polynomial_base(&motion->start);
-}
-
-static bool has_steady_alignment(const Unrolling *unrolling) {
-    vec_each (access, &unrolling->streams.accesses) {
-        Affine motion;
-        if (find_outer_motion(unrolling, access, &motion) && !polynomial_divide(&motion.step, WIDEST_ACCESS))
-            return false;
-    }
-    return true;
-}
-
 static unsigned plan_stages(Unrolling *unrolling, unsigned width, bool is_tiny) {
     unsigned copies = 0;
     Stage *stage = unrolling->stages;
     /* A short inner loop whose alignment changes from one run to the next would spend more on choosing than it saves.
      */
-    bool is_worth_widening = !is_tiny || !unrolling->loop->parent || has_steady_alignment(unrolling);
+    bool is_worth_widening = !is_tiny || !unrolling->loop->parent ||
+                             has_steady_alignment(unrolling->flow, unrolling->loop, &unrolling->streams);
     if (is_worth_widening && choose_wide_streams(&unrolling->streams, unrolling->nest, width)) {
         unrolling->lead = is_tiny && width > LONGEST_LEAD ? count_lead(&unrolling->streams) : 0;
         *stage++ = (Stage){width, true, true};
@@ -325,46 +306,9 @@ static LLVMValueRef build_short_step(Pretest *pretest, Polynomial step) {
     return low;
 }
 
-static LLVMValueRef build_moving_pointer(const Loop *loop, LLVMValueRef first, Polynomial step) {
-    LLVMValueRef stride = polynomial_build(builder_before(terminator_of(loop->preheader)), step);
-    LLVMBasicBlockRef header = LLVMGetSuccessor(terminator_of(loop->preheader), 0); /* which may have been split */
-    LLVMValueRef pointer = LLVMBuildPhi(builder_before(first_non_phi(header)), LLVMTypeOf(first), "");
-    add_incoming(pointer, first, loop->preheader->ref);
-    add_incoming(pointer, build_byte_offset(builder_before(terminator_of(loop->latch)), pointer, stride),
-                 loop->latch->ref);
-    return pointer;
-}
-
-static LLVMValueRef build_before(const Loop *loop, Polynomial address) {
-    return polynomial_build_pointer(builder_before(terminator_of(loop->preheader)), address);
-}
-
-/* Gives each stream a pointer in the loop itself, in place of a product and two sums. */
-static void step_pointers_from(const Loop *loop, const Streams *streams, const LLVMValueRef *starts) {
-    Values pointers = {0};
-    vec_each (stream, &streams->streams) vec_push(&pointers, build_moving_pointer(loop, *starts++, stream->step));
-    vec_each (access, &streams->accesses) {
-        LLVMBuilderRef builder = builder_before(access->instruction);
-        LLVMValueRef offset = LLVMConstInt(integer_type(builder, 64), (uint64_t)access->offset, false);
-        LLVMSetOperand(access->instruction, (unsigned)address_index(access->instruction),
-                       build_byte_offset(builder, pointers.items[access->stream], offset));
-    }
-}
-
-/* Where it moves evenly with the loop around, it gets a pointer there too. */
-static LLVMValueRef build_start(const Unrolling *unrolling, uint32_t stream) {
-    const Loop *outer = unrolling->loop->parent;
-    const StreamAccess *access = unrolling->streams.accesses.items;
-    while (access->stream != stream) access++;
-    Affine motion;
-    if (find_outer_motion(unrolling, access, &motion) && motion.step.count)
-        return build_moving_pointer(outer, build_before(outer, motion.start), motion.step);
-    return build_before(unrolling->loop, unrolling->streams.streams.items[stream].start);
-}
-
 static void start_state(Unrolling *unrolling) {
     for (uint32_t i = 0; i < unrolling->streams.streams.count; i++) {
-        vec_push(&unrolling->state, build_start(unrolling, i));
+        vec_push(&unrolling->state, build_stream_start(unrolling->flow, unrolling->loop, &unrolling->streams, i));
         vec_push(&unrolling->steps,
                  build_short_step(&unrolling->nest->pretest, unrolling->streams.streams.items[i].step));
     }
@@ -500,15 +444,6 @@ static void unroll_plainly(Flow *flow, const Loop *loop, unsigned factor) {
     Copier copier = copier_start(flow, loop);
     LLVMValueRef repeat = copy_as_loop(&copier, factor);
     if (repeat) request_unroll(repeat, UNROLL_NEVER);
-}
-
-static bool step_pointers(const Flow *flow, const Loop *loop) {
-    if (!loop_is_simple(flow, loop) || unroll_request(loop) == UNROLL_FALLBACK) return false;
-    Streams streams = find_streams(nest_of(flow, loop));
-    Values starts = {0};
-    vec_each (stream, &streams.streams) vec_push(&starts, build_before(loop, stream->start));
-    step_pointers_from(loop, &streams, starts.items);
-    return starts.count != 0;
 }
 
 static bool unroll_loop(Flow *flow, const Loop *loop, Growth *growth) {
