@@ -1,7 +1,7 @@
 #include "importer/import.h"
 #include "importer/passes/collect.h"
-#include "importer/resolve/impls.h"
-#include "importer/resolve/kernels.h"
+#include "importer/resolve/instances/kernels.h"
+#include "importer/resolve/traits/impls.h"
 
 static Crate *load(const CrateText *text) {
     Crate *crate = crate_of_text(text);

@@ -1,5 +1,5 @@
 #include "lower/assembly.h"
-#include "importer/resolve/arithmetic.h"
+#include "importer/resolve/interpret/arithmetic.h"
 #include <ctype.h>
 #include <string.h>
 

@@ -1,6 +1,6 @@
 #include "lower/entry.h"
 #include "importer/model/walk.h"
-#include "importer/resolve/select.h"
+#include "importer/resolve/traits/select.h"
 #include "lower/body.h"
 #include "lower/functions.h"
 #include "lower/parameters.h"

@@ -1,6 +1,6 @@
 #include "lower/intrinsics.h"
-#include "importer/resolve/callee.h"
-#include "importer/resolve/vtable.h"
+#include "importer/resolve/instances/callee.h"
+#include "importer/resolve/instances/vtable.h"
 #include "lower/operators.h"
 #include "lower/sites.h"
 #include "lower/statements.h"

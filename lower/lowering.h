@@ -1,7 +1,7 @@
 /* lower/lowering.h - The state that the parts of the lowering share, and short ways to build IR. */
 #ifndef MIRC_LOWERING_H
 #define MIRC_LOWERING_H
-#include "importer/resolve/layout.h"
+#include "importer/resolve/layout/layout.h"
 #include "lower/conventions.h"
 #include "lower/operation.h"
 #include "support/map.h"

@@ -1,5 +1,5 @@
 /* lower/operation.c - Checking a call against its row, converting its operands, and calling LLVM's intrinsics. */
-#include "importer/resolve/layout.h"
+#include "importer/resolve/layout/layout.h"
 #include "lower/conventions.h"
 #include "lower/operation_parts.h"
 #include <llvm-c/Analysis.h>

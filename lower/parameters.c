@@ -1,5 +1,5 @@
 #include "lower/parameters.h"
-#include "importer/resolve/layout.h"
+#include "importer/resolve/layout/layout.h"
 
 static void add_part(PtxParameters *parts, LocalId local, const Type *type, uint64_t offset, bool is_aggregate) {
     const Layout *layout = layout_of(type);

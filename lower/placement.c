@@ -1,5 +1,5 @@
 #include "lower/placement.h"
-#include "importer/resolve/layout.h"
+#include "importer/resolve/layout/layout.h"
 #include "lower/conventions.h"
 
 typedef struct {

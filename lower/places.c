@@ -1,5 +1,5 @@
 #include "lower/places.h"
-#include "importer/resolve/vtable.h"
+#include "importer/resolve/instances/vtable.h"
 #include "lower/globals.h"
 #include "lower/variables.h"
 

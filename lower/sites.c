@@ -1,5 +1,5 @@
 #include "lower/sites.h"
-#include "importer/resolve/evaluate.h"
+#include "importer/resolve/interpret/evaluate.h"
 #include "lower/globals.h"
 
 typedef struct {

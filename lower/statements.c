@@ -1,6 +1,6 @@
 #include "lower/statements.h"
 #include "importer/model/walk.h"
-#include "importer/resolve/vtable.h"
+#include "importer/resolve/instances/vtable.h"
 #include "lower/globals.h"
 #include "lower/operators.h"
 #include "lower/tags.h"

@@ -2,8 +2,8 @@
 #include "importer/passes/collect.h"
 #include "importer/model/walk.h"
 #include "importer/passes/ready.h"
-#include "importer/resolve/evaluate.h"
-#include "importer/resolve/vtable.h"
+#include "importer/resolve/instances/vtable.h"
+#include "importer/resolve/interpret/evaluate.h"
 #include "support/map.h"
 
 typedef struct {

@@ -1,6 +1,6 @@
 #include "importer/passes/destinations.h"
 #include "importer/model/build.h"
-#include "importer/resolve/fields.h"
+#include "importer/resolve/layout/fields.h"
 
 static void require_addressable(const MirPlace *place, Location at) {
     if (place->projections[place->projection_count - 1].kind == PROJECT_DOWNCAST)

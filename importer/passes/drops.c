@@ -1,8 +1,8 @@
 #include "importer/passes/drops.h"
 #include "importer/model/build.h"
 #include "importer/model/walk.h"
-#include "importer/resolve/instantiate.h"
-#include "importer/resolve/shim.h"
+#include "importer/resolve/instances/shim.h"
+#include "importer/resolve/instantiate/instantiate.h"
 #include "support/map.h"
 #include "support/scratch.h"
 

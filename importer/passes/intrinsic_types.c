@@ -1,6 +1,6 @@
 #include "importer/passes/intrinsic_types.h"
 #include "importer/passes/typing.h"
-#include "importer/resolve/fields.h"
+#include "importer/resolve/layout/fields.h"
 #include <fnmatch.h>
 
 typedef enum { ANY, INTEGER, FLOAT, ATOMIC, POINTER, VECTOR, LIKE_VECTOR, LANE } Demand;

@@ -1,7 +1,7 @@
 #include "importer/passes/panics.h"
 #include "importer/model/build.h"
 #include "importer/model/walk.h"
-#include "importer/resolve/instantiate.h"
+#include "importer/resolve/instantiate/instantiate.h"
 #include "support/map.h"
 #include <string.h>
 

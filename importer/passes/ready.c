@@ -4,7 +4,7 @@
 #include "importer/passes/drops.h"
 #include "importer/passes/simplify/simplify.h"
 #include "importer/passes/validate.h"
-#include "importer/resolve/instantiate.h"
+#include "importer/resolve/instantiate/instantiate.h"
 
 enum { RECURSION_LIMIT = 128 };
 

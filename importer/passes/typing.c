@@ -1,5 +1,5 @@
 #include "importer/passes/typing.h"
-#include "importer/resolve/layout.h"
+#include "importer/resolve/layout/layout.h"
 
 /* Equal but for lifetimes, which is all that subtyping changes. */
 static bool types_agree(const Type *a, const Type *b) {

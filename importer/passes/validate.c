@@ -2,8 +2,8 @@
 #include "importer/model/walk.h"
 #include "importer/passes/intrinsic_types.h"
 #include "importer/passes/typing.h"
-#include "importer/resolve/callee.h"
-#include "importer/resolve/layout.h"
+#include "importer/resolve/instances/callee.h"
+#include "importer/resolve/layout/layout.h"
 #include "support/scratch.h"
 #include <stdlib.h>
 

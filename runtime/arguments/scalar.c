@@ -1,5 +1,5 @@
 #include "runtime/arguments/scalar.h"
-#include "importer/resolve/layout.h"
+#include "importer/resolve/layout/layout.h"
 #include "runtime/narrow.h"
 #include "support/utf8.h"
 #include <ctype.h>

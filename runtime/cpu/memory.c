@@ -1,5 +1,5 @@
 #include "runtime/cpu/memory.h"
-#include "importer/resolve/layout.h"
+#include "importer/resolve/layout/layout.h"
 #include <errno.h>
 #include <inttypes.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 #include "runtime/cpu/printing.h"
-#include "importer/resolve/layout.h"
+#include "importer/resolve/layout/layout.h"
 #include "runtime/signature/shape.h"
 #include "support/file.h"
 #include <stdio.h>

@@ -1,5 +1,5 @@
 #include "runtime/cpu/retarget.h"
-#include "importer/resolve/layout.h"
+#include "importer/resolve/layout/layout.h"
 #include "lower/conventions.h"
 #include "runtime/cpu/editor.h"
 #include "runtime/cpu/memory.h"

@@ -1,5 +1,5 @@
 /* Signatures and shapes, from the importer's kernels and types. */
-#include "importer/resolve/layout.h"
+#include "importer/resolve/layout/layout.h"
 #include "lower/parameters.h"
 #include "runtime/signature/signature.h"
 #include "support/map.h"

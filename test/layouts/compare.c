@@ -3,8 +3,8 @@
  * mirc must have filled its cache. */
 #include "importer/dump/source.h"
 #include "importer/import.h"
-#include "importer/resolve/instantiate.h"
-#include "importer/resolve/layout.h"
+#include "importer/resolve/instantiate/instantiate.h"
+#include "importer/resolve/layout/layout.h"
 #include "support/file.h"
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "importer/passes/simplify/fold.h"
-#include "importer/resolve/arithmetic.h"
-#include "importer/resolve/layout.h"
+#include "importer/resolve/interpret/arithmetic.h"
+#include "importer/resolve/layout/layout.h"
 
 static const Known unknown = {0};
 

@@ -2,7 +2,7 @@
 #ifndef MIRC_USAGE_H
 #define MIRC_USAGE_H
 #include "importer/model/walk.h"
-#include "importer/resolve/layout.h"
+#include "importer/resolve/layout/layout.h"
 
 /* A parameter is written once on entry and the result is read once on return. Passing a value held in memory by `move`
  * is also a write. Assigning an undefined value is not, since it may always be left out. */

@@ -1,7 +1,7 @@
 /* The memory that printed constants point into. */
-#include "importer/resolve/callee.h"
+#include "importer/resolve/instances/callee.h"
+#include "importer/resolve/instances/vtable.h"
 #include "importer/resolve/instantiate/translation.h"
-#include "importer/resolve/vtable.h"
 
 enum { ALIAS_LIMIT = 1024 };
 

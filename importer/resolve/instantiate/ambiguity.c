@@ -1,7 +1,7 @@
 #include "importer/resolve/instantiate/ambiguity.h"
-#include "importer/resolve/callee.h"
-#include "importer/resolve/substitute.h"
-#include "importer/resolve/trial.h"
+#include "importer/resolve/instances/callee.h"
+#include "importer/resolve/names/trial.h"
+#include "importer/resolve/traits/substitute.h"
 
 enum { TRIAL_LIMIT = 1 << 16 };
 

@@ -1,6 +1,6 @@
 /* Whole bodies: which text to read, and the walk over its blocks. */
+#include "importer/resolve/instances/shim.h"
 #include "importer/resolve/instantiate/ambiguity.h"
-#include "importer/resolve/shim.h"
 #include <setjmp.h>
 
 typedef struct {

@@ -1,10 +1,10 @@
 /* The constants that a body mentions: printed values, named constants, and const arguments. */
-#include "importer/resolve/arithmetic.h"
-#include "importer/resolve/evaluate.h"
+#include "importer/resolve/instances/signature.h"
 #include "importer/resolve/instantiate/translation.h"
-#include "importer/resolve/layout.h"
-#include "importer/resolve/signature.h"
-#include "importer/resolve/substitute.h"
+#include "importer/resolve/interpret/arithmetic.h"
+#include "importer/resolve/interpret/evaluate.h"
+#include "importer/resolve/layout/layout.h"
+#include "importer/resolve/traits/substitute.h"
 #include <stdlib.h>
 
 static Allocation *allocation_of_text(Text text) {

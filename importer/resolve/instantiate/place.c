@@ -1,7 +1,7 @@
 /* Locals, places and operands. A field's type comes from its declaration, not from the text. */
-#include "importer/resolve/fields.h"
 #include "importer/resolve/instantiate/ambiguity.h"
-#include "importer/resolve/substitute.h"
+#include "importer/resolve/layout/fields.h"
+#include "importer/resolve/traits/substitute.h"
 
 void expect_alike(const Translation *t, const Type *a, const Type *b) {
     if (is_trial(t) && !types_alike(a, b)) fatal("the types differ");

@@ -1,7 +1,7 @@
 /* Statements and their right-hand sides, whose meaning often depends on the destination's type. */
-#include "importer/resolve/callee.h"
+#include "importer/resolve/instances/callee.h"
 #include "importer/resolve/instantiate/translation.h"
-#include "importer/resolve/layout.h"
+#include "importer/resolve/layout/layout.h"
 
 typedef VEC(Operand) Operands;
 

@@ -1,11 +1,11 @@
 /* Terminators. Branches on constants are folded, so that a dead arm is never instantiated. */
-#include "importer/resolve/callee.h"
-#include "importer/resolve/evaluate.h"
+#include "importer/resolve/instances/callee.h"
+#include "importer/resolve/instances/shim.h"
 #include "importer/resolve/instantiate/translation.h"
-#include "importer/resolve/layout.h"
-#include "importer/resolve/predicate.h"
-#include "importer/resolve/shim.h"
-#include "importer/resolve/traits.h"
+#include "importer/resolve/interpret/evaluate.h"
+#include "importer/resolve/layout/layout.h"
+#include "importer/resolve/traits/predicate.h"
+#include "importer/resolve/traits/traits.h"
 
 static Statement *last_assignment_to(const Translation *t, LocalId local) {
     Block *block = &t->out.body->blocks.items[t->out.block];

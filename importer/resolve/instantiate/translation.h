@@ -4,8 +4,8 @@
 #define MIRC_TRANSLATION_H
 #include "importer/model/build.h"
 #include "importer/parse/body_syntax.h"
-#include "importer/resolve/instantiate.h"
-#include "importer/resolve/scope.h"
+#include "importer/resolve/instantiate/instantiate.h"
+#include "importer/resolve/names/scope.h"
 
 typedef struct {
     Scope scope; /* first, so that a choice can find its translation */

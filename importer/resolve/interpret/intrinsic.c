@@ -1,10 +1,10 @@
 /* The intrinsics that a constant can call and that rustc does not turn into MIR operators. */
-#include "importer/resolve/arithmetic.h"
-#include "importer/resolve/evaluate.h"
-#include "importer/resolve/floats.h"
+#include "importer/resolve/interpret/arithmetic.h"
 #include "importer/resolve/interpret/budget.h"
+#include "importer/resolve/interpret/evaluate.h"
+#include "importer/resolve/interpret/floats.h"
 #include "importer/resolve/interpret/machine.h"
-#include "importer/resolve/layout.h"
+#include "importer/resolve/layout/layout.h"
 #include "support/map.h"
 #include <string.h>
 

@@ -1,10 +1,10 @@
 /* Frames, calls and control flow. */
 #include "importer/resolve/interpret/machine.h"
-#include "importer/resolve/callee.h"
-#include "importer/resolve/instantiate.h"
+#include "importer/resolve/instances/callee.h"
+#include "importer/resolve/instances/shim.h"
+#include "importer/resolve/instantiate/instantiate.h"
 #include "importer/resolve/interpret/budget.h"
-#include "importer/resolve/layout.h"
-#include "importer/resolve/shim.h"
+#include "importer/resolve/layout/layout.h"
 #include "support/scratch.h"
 #include <string.h>
 

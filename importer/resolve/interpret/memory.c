@@ -1,7 +1,7 @@
 #include "importer/resolve/interpret/memory.h"
-#include "importer/resolve/evaluate.h"
 #include "importer/resolve/interpret/budget.h"
-#include "importer/resolve/layout.h"
+#include "importer/resolve/interpret/evaluate.h"
+#include "importer/resolve/layout/layout.h"
 #include "support/map.h"
 #include <stdlib.h>
 #include <string.h>

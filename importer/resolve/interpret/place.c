@@ -1,8 +1,8 @@
 /* Finding, reading and writing the places and operands of a running body. */
+#include "importer/resolve/instances/vtable.h"
 #include "importer/resolve/interpret/budget.h"
 #include "importer/resolve/interpret/machine.h"
-#include "importer/resolve/layout.h"
-#include "importer/resolve/vtable.h"
+#include "importer/resolve/layout/layout.h"
 
 Word spot_load(Spot from) {
     uint64_t size = layout_of(from.type)->size;

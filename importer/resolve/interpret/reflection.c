@@ -1,11 +1,11 @@
 /* `core::mem::type_info`. Its records change between releases, so each field is filled by its name. */
-#include "importer/resolve/evaluate.h"
-#include "importer/resolve/generics.h"
+#include "importer/resolve/instances/vtable.h"
 #include "importer/resolve/interpret/budget.h"
+#include "importer/resolve/interpret/evaluate.h"
 #include "importer/resolve/interpret/machine.h"
-#include "importer/resolve/layout.h"
-#include "importer/resolve/traits.h"
-#include "importer/resolve/vtable.h"
+#include "importer/resolve/layout/layout.h"
+#include "importer/resolve/names/generics.h"
+#include "importer/resolve/traits/traits.h"
 
 /* What a record describes: a type, or a variant, field or bound of it. */
 typedef struct {

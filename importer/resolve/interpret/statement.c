@@ -1,9 +1,9 @@
 /* Running one statement. */
-#include "importer/resolve/arithmetic.h"
+#include "importer/resolve/instances/vtable.h"
+#include "importer/resolve/interpret/arithmetic.h"
 #include "importer/resolve/interpret/budget.h"
 #include "importer/resolve/interpret/machine.h"
-#include "importer/resolve/layout.h"
-#include "importer/resolve/vtable.h"
+#include "importer/resolve/layout/layout.h"
 #include "support/scratch.h"
 
 static uint128 operand_number(const Frame *frame, const Operand *operand) {
