@@ -38,6 +38,10 @@ def uniform(*shape: int) -> np.ndarray:
     return generator.random(shape, np.float32) * 2 - 1
 
 
+def integers(limit: int, shape: int | tuple[int, int], dtype: type = np.uint32) -> np.ndarray:
+    return generator.integers(0, limit, shape, dtype)
+
+
 def cover(count: int, block: int) -> int:
     return (count + block - 1) // block
 
@@ -62,14 +66,14 @@ def black_scholes() -> Case:
 @twin
 def chacha() -> Case:
     n = 4_000_000
-    key = generator.integers(0, 2**32, 8, np.uint32)
+    key = integers(2**32, 8)
     return Case((key, Result(np.uint32, (n, 16)), n), (cover(n, 128),), (128,))
 
 
 @twin
 def checksum() -> Case:
     n, length = 500_000, 256
-    table, text = generator.integers(0, 2**32, 256, np.uint32), generator.integers(0, 256, n * length, np.uint8)
+    table, text = integers(2**32, 256), integers(256, n * length, np.uint8)
     return Case((text, table, Result(np.uint32, n), length, n), (cover(n, 128),), (128,))
 
 
@@ -98,7 +102,7 @@ def lennard_jones() -> Case:
 @twin
 def life() -> Case:
     width, height = 10_000, 8000
-    arguments = generator.integers(0, 2, width * height, np.uint8), Result(np.uint8, width * height), width, height
+    arguments = integers(2, width * height, np.uint8), Result(np.uint8, width * height), width, height
     return Case(arguments, (cover(width, 64), cover(height, 4)), (64, 4))
 
 
@@ -111,7 +115,7 @@ def matrix_vector() -> Case:
 @twin
 def prefix_sum() -> Case:
     n = 256 * 300_000
-    return Case((generator.integers(0, 1000, n, np.uint32), Result(np.uint32, n)), (n // 256,), (256,))
+    return Case((integers(1000, n), Result(np.uint32, n)), (n // 256,), (256,))
 
 
 @twin
@@ -119,3 +123,72 @@ def transpose() -> Case:
     width, height = 9000, 7000
     arguments = uniform(width * height), Result(np.float32, width * height), width, height
     return Case(arguments, (cover(width, 32), cover(height, 32)), (32, 8))
+
+
+@twin
+def bitonic_sort() -> Case:
+    n = 512 * 30_000
+    return Case((integers(2**32, n), Result(np.uint32, n)), (n // 512,), (512,))
+
+
+@twin
+def edit_distance() -> Case:
+    n, length = 128 * 16_000, 40
+    arguments = integers(4, (n, 24), np.uint8), integers(4, length, np.uint8), Result(np.uint32, n), length
+    return Case(arguments, (n // 128,), (128,))
+
+
+@twin
+def embedding_bag() -> Case:
+    bags, rows, width = 100_000, 50_000, 128
+    starts = np.cumsum(integers(80, bags + 1), dtype=np.uint32)
+    arguments = uniform(rows * width), integers(rows, int(starts[-1])), starts, Result(np.float32, bags * width), width
+    return Case(arguments, (bags,), (width,))
+
+
+@twin
+def fourier() -> Case:
+    n = 512 * 50_000
+    return Case((uniform(n, 2), uniform(256, 2), Result(np.float32, (n, 2))), (n // 512,), (256,))
+
+
+@twin
+def lower_bound() -> Case:
+    n, length = 256 * 60_000, 30_000
+    arguments = np.sort(integers(2**32, length)), integers(2**32, n), Result(np.uint32, n), length
+    return Case(arguments, (n // 256,), (256,))
+
+
+@twin
+def max_pool() -> Case:
+    images, side, window, stride, pooled = 4096, 129, 3, 2, 64
+    n = images * pooled**2
+    return Case((uniform(images * side**2), Result(np.float32, n), side, window, stride), (n // 256,), (256,))
+
+
+@twin
+def median_filter() -> Case:
+    width, height = 6400, 5000
+    n = width * height
+    return Case((uniform(n), Result(np.float32, n), width, height), (n // 256,), (256,))
+
+
+@twin
+def nearest_centre() -> Case:
+    n, dimensions, count = 256 * 2000, 20, 50
+    arguments = uniform(n * dimensions), uniform(count * dimensions), Result(np.uint32, n), dimensions, count
+    return Case(arguments, (n // 256,), (256,))
+
+
+@twin
+def random_walk() -> Case:
+    n = 256 * 4000
+    return Case((integers(2**32, n), Result(np.uint32, n), np.int32(16), 500), (n // 256,), (256,))
+
+
+@twin
+def resize() -> Case:
+    side, new_side = 4000, 6400
+    n = new_side**2
+    arguments = integers(256, (side**2, 3), np.uint8), Result(np.uint8, (n, 3)), side, new_side, np.float32(0.6249)
+    return Case(arguments, (n // 256,), (256,))
