@@ -3,7 +3,7 @@ FUZZ_CC ?= clang-22
 FUZZ_SECONDS ?= 60
 FUZZ_TARGETS ?= $(patsubst test/fuzz/%_fuzzer.c,%,$(wildcard test/fuzz/*_fuzzer.c))
 FUZZ := $(BUILD)/fuzz
-FUZZ_FLAGS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
+FUZZ_FLAGS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -DMAX_EVALUATION_STEPS=1000000
 FUZZ_OBJECTS := $(filter-out %/support/arena.o,$(SOURCES:%.c=$(FUZZ)/%.o)) $(BUILD)/embedded.o
 
 .PHONY: fuzz

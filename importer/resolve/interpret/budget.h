@@ -3,9 +3,11 @@
 #define MIRC_INTERPRET_BUDGET_H
 #include "support/diagnostic.h"
 
-/* docs/limits.md states these. */
+/* docs/limits.md states these. A build for fuzzing takes fewer steps. */
+#ifndef MAX_EVALUATION_STEPS
+#define MAX_EVALUATION_STEPS (100 * 1000 * 1000)
+#endif
 enum {
-    MAX_EVALUATION_STEPS = 100 * 1000 * 1000,
     BYTES_PER_STEP = 128,
     MAX_EVALUATION_CALL_DEPTH = 2048,
     MAX_EVALUATION_NESTING = 512,
