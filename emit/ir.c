@@ -87,6 +87,11 @@ void set_metadata(LLVMValueRef instruction, const char *name, LLVMValueRef node)
     LLVMSetMetadata(instruction, metadata_kind(instruction, name), node);
 }
 
+void set_mark(LLVMValueRef instruction, const char *name) {
+    LLVMContextRef context = LLVMGetValueContext(instruction);
+    set_metadata(instruction, name, LLVMMetadataAsValue(context, LLVMMDNodeInContext2(context, NULL, 0)));
+}
+
 LLVMValueRef first_non_phi(LLVMBasicBlockRef block) {
     LLVMValueRef instruction = LLVMGetFirstInstruction(block);
     while (LLVMIsAPHINode(instruction)) instruction = LLVMGetNextInstruction(instruction);
@@ -170,6 +175,11 @@ void replace_instruction(LLVMValueRef old, LLVMValueRef fresh) {
     LLVMInstructionEraseFromParent(old);
 }
 
+void replace_operand(LLVMValueRef user, LLVMValueRef old, LLVMValueRef fresh) {
+    for (unsigned i = 0; i < operand_count(user); i++)
+        if (operand(user, i) == old) LLVMSetOperand(user, i, fresh);
+}
+
 LLVMTypeRef integer_type(LLVMBuilderRef builder, unsigned bits) {
     return LLVMIntTypeInContext(LLVMGetBuilderContext(builder), bits);
 }
@@ -182,6 +192,13 @@ LLVMValueRef number_like(LLVMValueRef model, int64_t number) {
 
 LLVMValueRef build_byte_offset(LLVMBuilderRef builder, LLVMValueRef pointer, LLVMValueRef bytes) {
     return LLVMIsNull(bytes) ? pointer : LLVMBuildGEP2(builder, integer_type(builder, 8), pointer, &bytes, 1, "");
+}
+
+LLVMValueRef build_low_half(LLVMBuilderRef builder, LLVMValueRef wide) {
+    LLVMTypeRef type = integer_type(builder, 32);
+    if (LLVMIsAZExtInst(wide) || LLVMIsASExtInst(wide))
+        return LLVMBuildIntCast2(builder, operand(wide, 0), type, LLVMIsASExtInst(wide) != NULL, "");
+    return LLVMBuildTrunc(builder, wide, type, "");
 }
 
 LLVMValueRef build_intrinsic(LLVMBuilderRef builder, const char *name, LLVMValueRef *arguments, unsigned count) {

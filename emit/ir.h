@@ -54,6 +54,8 @@ bool is_kernel(LLVMValueRef function);
 LLVMValueRef find_metadata(LLVMValueRef instruction, const char *name);
 /* A NULL `node` removes it. */
 void set_metadata(LLVMValueRef instruction, const char *name, LLVMValueRef node);
+/* Metadata that says nothing but its name. */
+void set_mark(LLVMValueRef instruction, const char *name);
 
 LLVMValueRef first_non_phi(LLVMBasicBlockRef block);
 LLVMValueRef incoming_from(LLVMValueRef phi, LLVMBasicBlockRef block);
@@ -75,10 +77,12 @@ LLVMBuilderRef builder_at_end(LLVMBasicBlockRef block);
 /* Inserts a detached instruction, or moves one, keeping its source position. */
 void place(LLVMBuilderRef builder, LLVMValueRef instruction);
 void replace_instruction(LLVMValueRef old, LLVMValueRef fresh);
+void replace_operand(LLVMValueRef user, LLVMValueRef old, LLVMValueRef fresh);
 
 LLVMTypeRef integer_type(LLVMBuilderRef builder, unsigned bits);
 LLVMValueRef number_like(LLVMValueRef model, int64_t number);
 LLVMValueRef build_byte_offset(LLVMBuilderRef builder, LLVMValueRef pointer, LLVMValueRef bytes);
+LLVMValueRef build_low_half(LLVMBuilderRef builder, LLVMValueRef wide);
 /* Calls an intrinsic that is overloaded on the type of its first argument, or has none. */
 LLVMValueRef build_intrinsic(LLVMBuilderRef builder, const char *name, LLVMValueRef *arguments, unsigned count);
 /* These five do without an instruction where they can. Where `a` is NULL, the result is `b`. */

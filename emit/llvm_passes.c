@@ -20,7 +20,8 @@ static void configure_once(void) {
         "-indvars-widen-indvars=false",
         "-disable-lftr",
         "-replexitval=noharduse",
-        "-disable-lsr", /* it undoes the addressing of unrolled loops */
+        "-min-jump-table-entries=24", /* an indirect branch costs as much as several comparisons */
+        "-disable-lsr",               /* it undoes the addressing of unrolled loops */
         /* It would compute a square root ahead of its branch. It is not registered, and so goes by its title. */
         "-opt-disable=Speculatively execute instructions",
         /* The code generator's passes whose work ptxas or mirc does anyway. */

@@ -114,11 +114,13 @@ static bool speed_up_loops(LLVMValueRef function, unsigned level) {
 static void remove_costs(LLVMValueRef function, bool has_closed_loops, unsigned level) {
     bool is_thorough = level > 2 && is_kernel(function), has_small_sizes = false;
     if (is_thorough) {
+        if (simplify_choices(function)) run(function, "dce");
         read_whole_elements(function);
         has_small_sizes = specialize_for_small_sizes(function);
     }
     if (has_closed_loops && speed_up_loops(function, level))
         run(function, TIDY_BRANCHES ",adce,early-cse,loop-mssa(licm<allowspeculation>)");
+    if (has_small_sizes) mark_checked_indices(function);
     if (merge_checks(function, has_small_sizes) || has_closed_loops) run(function, TIDY_BRANCHES ",adce");
     if (is_thorough && chain_addresses(function)) run(function, "dce");
     if (is_thorough && has_closed_loops) reconverge_before_loops(function);

@@ -1,6 +1,7 @@
 #include "emit/analysis/checks.h"
 
 enum { FAILURE_BLOCKS_LOOKED_AT = 8, LONGEST_CONJUNCTION = 64 };
+enum { LIKELY_WEIGHT = UINT16_MAX }; /* which no hint of the user's has */
 
 static bool ends_within(LLVMBasicBlockRef block, int *blocks_left) {
     LLVMValueRef terminator = LLVMGetBasicBlockTerminator(block);
@@ -35,7 +36,7 @@ void expect_first_way(LLVMValueRef branch) {
     LLVMContextRef context = LLVMGetValueContext(branch);
     LLVMTypeRef word = LLVMInt32TypeInContext(context);
     LLVMMetadataRef parts[] = {LLVMMDStringInContext2(context, kind, sizeof kind - 1),
-                               LLVMValueAsMetadata(LLVMConstInt(word, UINT16_MAX, false)),
+                               LLVMValueAsMetadata(LLVMConstInt(word, LIKELY_WEIGHT, false)),
                                LLVMValueAsMetadata(LLVMConstInt(word, 1, false))};
     set_metadata(branch, "prof", LLVMMetadataAsValue(context, LLVMMDNodeInContext2(context, parts, COUNT_OF(parts))));
 }
@@ -44,12 +45,14 @@ static LLVMBasicBlockRef rare_successor(LLVMValueRef terminator) {
     LLVMValueRef node = is_open_branch(terminator) ? find_metadata(terminator, "prof") : NULL, parts[3];
     if (!node || LLVMGetMDNodeNumOperands(node) != COUNT_OF(parts)) return NULL;
     LLVMGetMDNodeOperands(node, parts);
-    return LLVMGetSuccessor(terminator, LLVMConstIntGetZExtValue(parts[2]) < LLVMConstIntGetZExtValue(parts[1]));
+    for (unsigned likely = 0; likely < 2; likely++)
+        if (LLVMConstIntGetZExtValue(parts[1 + likely]) == LIKELY_WEIGHT) return LLVMGetSuccessor(terminator, !likely);
+    return NULL;
 }
 
 bool is_in_rare_copy(const Flow *flow, const Node *block) {
     const Node *rare = flow_block(flow, rare_successor(terminator_of(flow->blocks.items[0])));
-    return rare && rare->predecessors.count == 1 && node_dominates(rare, block);
+    return rare && node_dominates(rare, block);
 }
 
 LLVMValueRef build_claim(LLVMBuilderRef builder, Claim claim) {

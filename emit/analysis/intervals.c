@@ -116,9 +116,9 @@ static Interval of_cast(LLVMValueRef value, Interval a) {
     if (is_empty(a)) return nothing;
     if (opcode_of(value) == LLVMSExt && a.greatest > source.greatest / 2)
         return unless_wrapping(value, -(source.greatest / 2) - 1, source.greatest / 2);
-    if (a.least >= 0 && a.greatest <= whole.greatest) return a;
-    uint64_t vouched = greatest_value(value);
-    return vouched < (uint64_t)whole.greatest ? (Interval){0, (int64_t)vouched} : whole;
+    if (a.least < 0 || a.greatest > whole.greatest) a = whole;
+    uint64_t vouched = opcode_of(value) == LLVMTrunc ? greatest_value(value) : UINT64_MAX;
+    return vouched < (uint64_t)a.greatest ? (Interval){0, (int64_t)vouched} : a;
 }
 
 /* In `x == 0 ? y : x`, the last is not zero. */

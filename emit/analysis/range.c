@@ -260,10 +260,7 @@ bool nest_prove_below(Nest *nest, const Node *at, Polynomial offset, Polynomial 
 }
 
 void nest_mark_extensions(const Nest *nest) {
-    vec_each (extension, &nest->extensions) {
-        LLVMContextRef context = LLVMGetValueContext(*extension);
-        set_metadata(*extension, EXTENSION_MARK, LLVMMetadataAsValue(context, LLVMMDNodeInContext2(context, NULL, 0)));
-    }
+    vec_each (extension, &nest->extensions) set_mark(*extension, EXTENSION_MARK);
 }
 
 Polynomial nest_polynomial(Nest *nest, LLVMValueRef value) {

@@ -97,6 +97,31 @@ static LLVMValueRef count_while_less(Pretest *pretest, LLVMIntPredicate predicat
                            "");
 }
 
+/* The remainder, if the value is `x - x % size`. */
+static LLVMValueRef rounds_down(LLVMValueRef value, LLVMValueRef size) {
+    LLVMValueRef rest = opcode_of(value) == LLVMSub ? operand(value, 1) : NULL;
+    bool matches = rest && opcode_of(rest) == LLVMURem && operand(rest, 0) == operand(value, 0);
+    return matches && operand(rest, 1) == size && LLVMIsAInstruction(rest) ? rest : NULL;
+}
+
+/* `chunks_exact` goes on while `size <= left`. One division then gives both its remainder and its count. */
+static LLVMValueRef count_chunks(const Algebra *algebra, const Loop *loop, Race race, Pretest *pretest) {
+    Affine left;
+    if (race.predicate != LLVMIntULE || race.left.count != 1 || race.left.bits != 64) return NULL;
+    LLVMValueRef size = race.left.terms[0].atoms[0];
+    Polynomial excess = polynomial_add(race.left, -1, polynomial_atom(64, size));
+    if (!polynomial_is_zero(&excess) || !as_affine(algebra->flow, loop, race.right, &left)) return NULL;
+    excess = polynomial_add(left.step, 1, race.left);
+    if (!polynomial_is_zero(&excess) || !is_fixed(algebra, &left.start) || !is_fixed(algebra, &race.left)) return NULL;
+    Polynomial skipped = polynomial_extract(&left.start, size);
+    if (left.start.count != 1 || !polynomial_is_constant(&skipped) || -(uint64_t)skipped.constant > 1) return NULL;
+    LLVMValueRef whole = left.start.terms[0].atoms[0], rest = rounds_down(whole, size);
+    excess = polynomial_add(left.start, -1, polynomial_atom(64, whole));
+    if (!rest || !polynomial_is_zero(&excess)) return NULL;
+    LLVMValueRef count = LLVMBuildUDiv(builder_before(rest), operand(rest, 0), size, "");
+    return build_sum(pretest_builder(pretest), count, number_like(count, skipped.constant));
+}
+
 static Polynomial complement(Polynomial a) { return polynomial_offset(polynomial_scale(a, -1), -1); }
 
 static LLVMValueRef count_race(const Algebra *algebra, const Loop *loop, Race race, Pretest *pretest) {
@@ -107,7 +132,8 @@ static LLVMValueRef count_race(const Algebra *algebra, const Loop *loop, Race ra
             return NULL;
         return count_until_equal(pretest, polynomial_scale(left.start, -1), left.step);
     }
-    if (race.predicate == LLVMIntEQ) return NULL;
+    LLVMValueRef chunks = count_chunks(algebra, loop, race, pretest);
+    if (chunks || race.predicate == LLVMIntEQ) return chunks;
     if (is_fixed(algebra, &race.left)) race = (Race){race.predicate, complement(race.right), complement(race.left)};
     if (!as_affine(algebra->flow, loop, race.left, &left) || !as_affine(algebra->flow, loop, race.right, &right))
         return NULL;

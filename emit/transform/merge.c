@@ -130,55 +130,88 @@ static LLVMValueRef build_condition(Merger *merger, const Condition *condition, 
     return build_frozen(builder_at_end(block), passes);
 }
 
-static bool compares_narrow_index(const Condition *condition) {
+static bool compares_index(const Condition *condition) {
     return !condition->guard && condition->comparison.predicate == LLVMIntULT &&
-           LLVMIsAZExtInst(condition->comparison.left);
-}
-
-static bool compares_sum(const Condition *condition) {
-    LLVMValueRef left = condition->comparison.left;
-    return !condition->guard && condition->comparison.predicate == LLVMIntULT && opcode_of(left) == LLVMAdd &&
-           integer_bits(left) == 64;
+           integer_bits(condition->comparison.left) == 64;
 }
 
 static bool are_alike(const Condition *a, const Condition *b) {
-    if (a->comparison.right != b->comparison.right) return false;
-    if (compares_sum(a)) return compares_sum(b);
-    return compares_narrow_index(a) && compares_narrow_index(b) &&
-           integer_bits(operand(a->comparison.left, 0)) == integer_bits(operand(b->comparison.left, 0));
+    return compares_index(a) && compares_index(b) && a->comparison.right == b->comparison.right &&
+           opcode_of(a->comparison.left) == opcode_of(b->comparison.left);
+}
+
+static bool holds(const Values *values, LLVMValueRef value) {
+    vec_each (old, values) {
+        if (*old == value) return true;
+    }
+    return false;
 }
 
 static void add_once(Values *values, LLVMValueRef value) {
-    vec_each (old, values) {
-        if (*old == value) return;
-    }
-    vec_push(values, value);
+    if (!holds(values, value)) vec_push(values, value);
 }
 
-static bool is_natural(const Merger *merger, LLVMValueRef value) {
-    return merger->intervals ? interval_at(merger->intervals, value, merger->anchor).least >= 0
-                             : greatest_value(value) <= INT64_MAX;
+static uint64_t greatest_at_anchor(const Merger *merger, LLVMValueRef value) {
+    Interval known = merger->intervals ? interval_at(merger->intervals, value, merger->anchor) : (Interval){-1, 0};
+    return known.least >= 0 ? (uint64_t)known.greatest : greatest_value(value);
 }
 
-/* Whether the indices are each of some rows plus each of some columns, so that the greatest two make the greatest sum.
+/* How to find the greatest of some numbers: among them all, or from the greatest of their operands. */
+typedef struct Maximum {
+    Values values;
+    struct Maximum *operands[2];
+    unsigned cost; /* in machine instructions */
+} Maximum;
+
+static bool is_narrow(const Merger *merger, LLVMValueRef value) {
+    return greatest_at_anchor(merger, value) <= UINT32_MAX;
+}
+
+/* Whether they are each of some left operands with each of some right ones, under one operation that grows with both.
  */
-static bool find_grid(const Merger *merger, Condition **alike, uint32_t count, Values sides[2]) {
+static bool split_operands(const Merger *merger, const Values *values, Values sides[2]) {
+    LLVMOpcode opcode = opcode_of(values->items[0]);
+    if (opcode != LLVMAdd && opcode != LLVMMul && opcode != LLVMShl) return false;
     Map pairs = {0};
     uint32_t pair_count = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        LLVMValueRef sum = alike[i]->comparison.left, row = operand(sum, 0), column = operand(sum, 1);
-        if (!is_natural(merger, row) || !is_natural(merger, column)) return false;
-        add_once(&sides[0], row);
-        add_once(&sides[1], column);
-        pair_count += !map_get(&pairs, row, (uintptr_t)column);
-        map_put(&pairs, row, (uintptr_t)column, sum);
+    vec_each (value, values) {
+        if (opcode_of(*value) != opcode) return false;
+        LLVMValueRef left = operand(*value, 0), right = operand(*value, 1);
+        if (opcode != LLVMShl && sides[0].count && (holds(&sides[1], left) || holds(&sides[0], right)))
+            left = right, right = operand(*value, 0);
+        uint128 a = greatest_at_anchor(merger, left), b = greatest_at_anchor(merger, right);
+        if ((opcode == LLVMAdd ? a + b : opcode == LLVMMul ? a * b : b < 64 ? a << b : ~(uint128)0) >> 64) return false;
+        add_once(&sides[0], left);
+        add_once(&sides[1], right);
+        pair_count += !map_get(&pairs, left, (uintptr_t)right);
+        map_put(&pairs, left, (uintptr_t)right, *value);
     }
-    return pair_count == sides[0].count * sides[1].count && sides[0].count > 1 && sides[1].count > 1;
+    return pair_count == sides[0].count * sides[1].count;
 }
 
-static LLVMValueRef build_greatest(Merger *merger, const Values *values, LLVMBasicBlockRef block) {
+static Maximum *plan_maximum(const Merger *merger, Values values) {
+    enum { WIDE_MAXIMUM = 4, OPERATION = 2 };
+    Maximum *plan = NEW(Maximum);
+    *plan = (Maximum){.values = values, .cost = values.count - 1};
+    bool are_narrow = true;
+    vec_each (value, &values) are_narrow &= is_narrow(merger, *value);
+    if (!are_narrow) plan->cost *= WIDE_MAXIMUM;
+    Values sides[2] = {0};
+    if (values.count == 1 || !split_operands(merger, &values, sides)) return plan;
+    Maximum *left = plan_maximum(merger, sides[0]), *right = plan_maximum(merger, sides[1]);
+    unsigned cost = left->cost + right->cost + OPERATION;
+    if (cost < plan->cost) *plan = (Maximum){values, {left, right}, cost};
+    return plan;
+}
+
+static LLVMValueRef build_maximum(Merger *merger, const Maximum *plan, LLVMBasicBlockRef block) {
+    if (plan->operands[0]) {
+        LLVMValueRef left = build_maximum(merger, plan->operands[0], block);
+        LLVMValueRef right = build_maximum(merger, plan->operands[1], block);
+        return LLVMBuildBinOp(builder_at_end(block), opcode_of(plan->values.items[0]), left, right, "");
+    }
     LLVMValueRef greatest = NULL;
-    vec_each (value, values) {
+    vec_each (value, &plan->values) {
         LLVMValueRef both[] = {bring(merger, *value, block, false), greatest};
         greatest = greatest ? build_intrinsic(builder_at_end(block), "llvm.umax", both, 2) : both[0];
     }
@@ -187,14 +220,14 @@ static LLVMValueRef build_greatest(Merger *merger, const Values *values, LLVMBas
 
 /* One comparison for them all, or NULL. Indices read from memory are mostly narrow, so their maximum is cheap. */
 static LLVMValueRef build_joint_passes(Merger *merger, Condition **alike, uint32_t count, LLVMBasicBlockRef block) {
-    Values sides[2] = {0};
-    if (compares_sum(alike[0]) && !find_grid(merger, alike, count, sides)) return NULL;
-    for (uint32_t i = 0; i < count && !sides[1].count; i++) vec_push(&sides[0], operand(alike[i]->comparison.left, 0));
-    LLVMValueRef greatest = build_greatest(merger, &sides[0], block), column = build_greatest(merger, &sides[1], block);
+    enum { WIDE_COMPARISON = 2 };
+    Values indices = {0};
+    for (uint32_t i = 0; i < count; i++) add_once(&indices, alike[i]->comparison.left);
+    const Maximum *plan = plan_maximum(merger, indices);
+    if (plan->cost > (count - 1) * WIDE_COMPARISON) return NULL;
+    LLVMValueRef greatest = build_maximum(merger, plan, block);
     LLVMValueRef limit = bring(merger, alike[0]->comparison.right, block, false);
     LLVMBuilderRef builder = builder_at_end(block);
-    greatest =
-        column ? LLVMBuildAdd(builder, greatest, column, "") : LLVMBuildZExt(builder, greatest, LLVMTypeOf(limit), "");
     return build_frozen(builder, LLVMBuildICmp(builder, LLVMIntULT, greatest, limit, ""));
 }
 

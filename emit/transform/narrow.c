@@ -1,5 +1,8 @@
 #include "emit/transform/narrow.h"
+#include "emit/analysis/checks.h"
 #include "emit/transform/transform.h"
+
+#define CHECKED_MARK "mirc.checked"
 
 typedef enum {
     PLAN_NONE,
@@ -77,13 +80,6 @@ unsigned narrowing_gain(const Intervals *intervals, LLVMValueRef instruction) {
     return opcode == LLVMCall ? CHOICE : opcode == LLVMMul ? PRODUCT : 1;
 }
 
-static LLVMValueRef low_half(LLVMBuilderRef builder, LLVMValueRef wide) {
-    LLVMTypeRef type = integer_type(builder, 32);
-    if (LLVMIsAZExtInst(wide) || LLVMIsASExtInst(wide))
-        return LLVMBuildIntCast2(builder, operand(wide, 0), type, LLVMIsASExtInst(wide) != NULL, "");
-    return LLVMBuildTrunc(builder, wide, type, "");
-}
-
 static LLVMIntPredicate as_unsigned(LLVMIntPredicate predicate) {
     return predicate >= LLVMIntSGT ? predicate - LLVMIntSGT + LLVMIntUGT : predicate;
 }
@@ -91,9 +87,9 @@ static LLVMIntPredicate as_unsigned(LLVMIntPredicate predicate) {
 static LLVMValueRef build_narrow(LLVMBuilderRef builder, LLVMValueRef wide, Plan plan) {
     LLVMOpcode opcode = opcode_of(wide);
     unsigned first = opcode == LLVMSelect;
-    LLVMValueRef a = low_half(builder, operand(wide, first));
+    LLVMValueRef a = build_low_half(builder, operand(wide, first));
     if (opcode == LLVMUIToFP) return LLVMBuildUIToFP(builder, a, LLVMTypeOf(wide), "");
-    LLVMValueRef b = low_half(builder, operand(wide, first + 1));
+    LLVMValueRef b = build_low_half(builder, operand(wide, first + 1));
     if (plan == PLAN_WIDE_PRODUCT) {
         a = LLVMBuildZExt(builder, a, LLVMTypeOf(wide), "");
         return LLVMBuildMul(builder, a, LLVMBuildZExt(builder, b, LLVMTypeOf(wide), ""), "");
@@ -136,7 +132,7 @@ static void finish_step(const Step *step) {
     for (unsigned i = 0; LLVMIsAPHINode(step->wide) && i < LLVMCountIncoming(step->wide); i++) {
         LLVMBasicBlockRef from = LLVMGetIncomingBlock(step->wide, i);
         LLVMValueRef low = incoming_from(step->narrow, from); /* a switch may lead here twice */
-        if (!low) low = low_half(builder_before(LLVMGetBasicBlockTerminator(from)), operand(step->wide, i));
+        if (!low) low = build_low_half(builder_before(LLVMGetBasicBlockTerminator(from)), operand(step->wide, i));
         add_incoming(step->narrow, low, from);
     }
     LLVMInstructionEraseFromParent(step->wide);
@@ -147,12 +143,73 @@ static bool has_checked_index(const Intervals *intervals, LLVMValueRef address, 
     if (!LLVMIsAGetElementPtrInst(address) || operand_count(address) != 2) return false;
     LLVMValueRef index = operand(address, 1);
     if (!LLVMIsABinaryOperator(index) || integer_bits(index) != 64 || LLVMIsConstant(operand(index, 1))) return false;
-    return !plan_of(intervals, index) && fits_unsigned(interval_at(intervals, index, block));
+    /* Two instructions add a pointer and two 64-bit numbers. */
+    bool adds_bytes = opcode_of(index) == LLVMAdd && LLVMABISizeOfType(LLVMGetModuleDataLayout(module_of(address)),
+                                                                       LLVMGetGEPSourceElementType(address)) == 1;
+    if (adds_bytes || plan_of(intervals, index)) return false;
+    return find_metadata(address, CHECKED_MARK) || fits_unsigned(interval_at(intervals, index, block));
+}
+
+void mark_checked_indices(LLVMValueRef function) {
+    Flow *flow = flow_of(function);
+    const Intervals *intervals = intervals_of(flow, &(Assumptions){0}, true);
+    vec_each (block, &flow->blocks) {
+        each_instruction (address, (*block)->ref) {
+            if (has_checked_index(intervals, address, *block)) set_mark(address, CHECKED_MARK);
+        }
+    }
+}
+
+/* Whether the user gets the same from a number that was cut off at 2^32 - 1. */
+static bool cannot_tell_saturation(const Intervals *intervals, LLVMValueRef user, LLVMValueRef number) {
+    const Node *block = flow_home(intervals->flow, user);
+    if (!block || LLVMIsAPHINode(user)) return false;
+    if (fits_unsigned(interval_at(intervals, number, block))) return true;
+    Comparison test;
+    bool compares =
+        claim_as_comparison((Claim){user, true}, &test) && test.predicate != LLVMIntSLT && test.predicate != LLVMIntSLE;
+    if (!compares && !calls(user, "llvm.umin.")) return false;
+    Interval other = interval_at(intervals, operand(user, operand(user, 0) == number), block);
+    return other.least >= 0 && other.greatest < UINT32_MAX;
+}
+
+LLVMValueRef build_narrow_conversion(LLVMValueRef wide) {
+    LLVMBuilderRef builder = builder_before(wide);
+    LLVMValueRef number = operand(wide, 0);
+    LLVMTypeRef types[] = {integer_type(builder, 32), LLVMTypeOf(number)};
+    LLVMValueRef callee =
+        LLVMGetIntrinsicDeclaration(module_of(wide), LLVMGetIntrinsicID(callee_of(wide)), types, COUNT_OF(types));
+    LLVMValueRef narrow = LLVMBuildCall2(builder, LLVMGlobalGetValueType(callee), callee, &number, 1, "");
+    return LLVMBuildZExt(builder, narrow, LLVMTypeOf(wide), "");
+}
+
+static bool narrow_conversion(const Intervals *intervals, LLVMValueRef wide) {
+    Values users = {0};
+    each_use (use, wide) {
+        if (cannot_tell_saturation(intervals, LLVMGetUser(use), wide)) vec_push(&users, LLVMGetUser(use));
+    }
+    if (!users.count) return false;
+    LLVMValueRef narrow = build_narrow_conversion(wide);
+    vec_each (user, &users) replace_operand(*user, wide, narrow);
+    return true;
+}
+
+/* `x as usize` of a float, which is several times slower in 64 bits. */
+static bool narrow_conversions(const Intervals *intervals) {
+    bool changed = false;
+    vec_each (block, &intervals->flow->blocks) {
+        each_instruction (instruction, (*block)->ref) {
+            if (calls(instruction, "llvm.fptoui.sat.i64.")) changed |= narrow_conversion(intervals, instruction);
+        }
+    }
+    return changed;
 }
 
 bool narrow_arithmetic(LLVMValueRef function) {
     Flow *flow = flow_of(function);
     const Intervals *intervals = intervals_of(flow, &(Assumptions){0}, true);
+    bool converts = narrow_conversions(intervals);
+    if (converts) intervals = intervals_of(flow, &(Assumptions){0}, true);
     VEC(Step) steps = {0};
     Values addresses = {0};
     vec_each (block, &flow->blocks) {
@@ -167,9 +224,9 @@ bool narrow_arithmetic(LLVMValueRef function) {
     vec_each (address, &addresses) {
         LLVMBuilderRef builder = builder_before(*address);
         LLVMValueRef index = operand(*address, 1);
-        LLVMSetOperand(*address, 1, LLVMBuildZExt(builder, low_half(builder, index), LLVMTypeOf(index), ""));
+        LLVMSetOperand(*address, 1, LLVMBuildZExt(builder, build_low_half(builder, index), LLVMTypeOf(index), ""));
     }
     vec_each (step, &steps) start_step(step);
     vec_each (step, &steps) finish_step(step);
-    return steps.count != 0;
+    return steps.count || converts;
 }

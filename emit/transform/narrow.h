@@ -6,4 +6,6 @@
 
 /* About how many machine instructions narrowing the instruction saves; zero if it cannot be narrowed. */
 unsigned narrowing_gain(const Intervals *intervals, LLVMValueRef instruction);
+/* What a saturating conversion of a float to 64 bits gives, cut off at 2^32 - 1. */
+LLVMValueRef build_narrow_conversion(LLVMValueRef wide);
 #endif

@@ -1,7 +1,9 @@
 /* Where CUDA C++ has `int`, Rust has `usize`. Nearly every launch has sizes that 32 bits hold, and all its threads
- * agree on whether it does. So a kernel that gains by it tests that once, and runs a plain copy of itself if not. */
+ * agree on whether it does. So a kernel that gains by it tests that once, and runs a plain copy of itself if not. A
+ * thread for which a later guess turns out wrong starts again in that copy. */
 #include "emit/analysis/checks.h"
 #include "emit/analysis/effects.h"
+#include "emit/analysis/guesses.h"
 #include "emit/analysis/limits.h"
 #include "emit/analysis/loops.h"
 #include "emit/transform/narrow.h"
@@ -9,11 +11,11 @@
 
 enum {
     GREATEST_LENGTH = INT32_MAX,
-    GREATEST_SIZE = (1 << 30) - 1, /* so that sums and differences fit too */
     LARGEST_COPIED = 1500,
     LOOP_WEIGHT = 16,
     LEAST_GAIN = 16,
     LEAST_GAIN_PERCENT = 8,
+    AMPLE_GAIN = 32, /* outside all loops, which may turn out to be short */
 };
 
 static LLVMValueRef register_read(LLVMValueRef value, const char *name) {
@@ -55,7 +57,7 @@ static Assumptions find_sizes(LLVMValueRef kernel) {
 /* The passes that follow take the counting and addressing out of a counted loop anyway. */
 static bool gains_enough(const Flow *flow, const Assumptions *sizes) {
     const Intervals *plain = intervals_of(flow, &(Assumptions){0}, true), *small = intervals_of(flow, sizes, true);
-    unsigned long gain = 0, cost = 0, size = 0;
+    unsigned long gain = 0, outer_gain = 0, cost = 0, size = 0;
     Algebra algebra = {.flow = flow};
     vec_each (block, &flow->blocks) {
         const Loop *loop = (*block)->loop;
@@ -66,11 +68,13 @@ static bool gains_enough(const Flow *flow, const Assumptions *sizes) {
             if (++size > LARGEST_COPIED) return false;
             cost += weight * instruction_cost(instruction);
             unsigned saved = narrowing_gain(small, instruction);
-            if (saved && !narrowing_gain(plain, instruction) && !(is_staged && only_counts(&algebra, instruction)))
-                gain += weight * saved;
+            if (!saved || narrowing_gain(plain, instruction) || (is_staged && only_counts(&algebra, instruction)))
+                continue;
+            gain += weight * saved;
+            outer_gain += loop ? 0 : saved;
         }
     }
-    return gain >= LEAST_GAIN && gain * 100 >= cost * LEAST_GAIN_PERCENT;
+    return outer_gain >= AMPLE_GAIN || (gain >= LEAST_GAIN && gain * 100 >= cost * LEAST_GAIN_PERCENT);
 }
 
 static LLVMValueRef copied(const Map *copies, LLVMValueRef value) {
@@ -158,9 +162,26 @@ static void rely_on(const Flow *flow, Assumption size) {
     LLVMValueRef next = LLVMIsAInstruction(size.value) ? LLVMGetNextInstruction(size.value)
                                                        : LLVMGetFirstInstruction(flow->blocks.items[0]->ref);
     LLVMValueRef small = build_vouched(builder_before(next), size.value, (uint32_t)size.greatest);
-    vec_each (user, &users) {
-        for (unsigned i = 0; i < operand_count(*user); i++)
-            if (operand(*user, i) == size.value) LLVMSetOperand(*user, i, small);
+    vec_each (user, &users) replace_operand(*user, size.value, small);
+}
+
+/* The last place for testing a guess: what comes before is harmless if it is wrong. */
+static LLVMValueRef first_reliance(LLVMValueRef guess) {
+    while (motion_of(guess) == MOTION_FREE) guess = LLVMGetNextInstruction(guess);
+    return guess;
+}
+
+static void test_guesses(const Assumption *guess, const Assumption *end, LLVMBasicBlockRef fallback) {
+    while (guess < end) {
+        LLVMValueRef next = first_reliance(guess->value), all = NULL;
+        LLVMBuilderRef builder = builder_before(next);
+        for (; guess < end && first_reliance(guess->value) == next; guess++) {
+            LLVMValueRef value = build_frozen(builder, guess->value);
+            all = all ? LLVMBuildOr(builder, all, value, "") : value;
+        }
+        LLVMValueRef are_small = LLVMBuildICmp(builder, LLVMIntULE, all, number_like(all, GREATEST_SIZE), "");
+        LLVMBasicBlockRef rest = LLVMGetInstructionParent(next);
+        expect_first_way(LLVMBuildCondBr(builder_at_end(split_before(next)), are_small, rest, fallback));
     }
 }
 
@@ -174,11 +195,18 @@ static bool can_copy(LLVMValueRef kernel) {
 bool specialize_for_small_sizes(LLVMValueRef kernel) {
     Assumptions sizes = find_sizes(kernel);
     Flow *flow = flow_of(kernel);
-    if (!sizes.count || flow->blocks.count > LARGEST_COPIED / 4 || !gains_enough(flow, &sizes) || !can_copy(kernel))
-        return false;
+    if (!sizes.count || flow->blocks.count > LARGEST_COPIED / 4) return false;
+    Assumptions certain = sizes;
+    add_guesses(flow, &sizes);
+    if (!gains_enough(flow, &sizes) || !can_copy(kernel)) return false;
     LLVMBasicBlockRef entrance = add_entrance(kernel), fallback = copy_as_fallback(flow, kernel);
     LLVMBuilderRef builder = builder_at_end(entrance);
-    expect_first_way(LLVMBuildCondBr(builder, build_test(builder, &sizes), flow->blocks.items[0]->ref, fallback));
-    vec_each (size, &sizes) rely_on(flow, *size);
+    expect_first_way(LLVMBuildCondBr(builder, build_test(builder, &certain), flow->blocks.items[0]->ref, fallback));
+    vec_each (size, &sizes) {
+        LLVMValueRef wide = size->value;
+        if (LLVMIsACallInst(wide)) replace_instruction(wide, size->value = build_narrow_conversion(wide));
+        rely_on(flow, *size);
+    }
+    test_guesses(sizes.items + certain.count, sizes.items + sizes.count, fallback);
     return true;
 }

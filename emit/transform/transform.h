@@ -38,6 +38,8 @@ bool straighten_loops(LLVMValueRef function, Growth *growth);
 bool version_guarded_constant_loops(LLVMValueRef function, Growth *growth);
 /* Unrolls fully the loops of constant length that are short or that index a local array, innermost first. */
 bool unroll_constant_loops(LLVMValueRef function, Growth *growth);
+/* Makes a choice between zero and a product or a minimum before that arithmetic, where it is cheaper. */
+bool simplify_choices(LLVMValueRef function);
 /* Gives the loads from the kernel's slices their alignment, and brings together those that one access can serve. */
 void read_whole_elements(LLVMValueRef kernel);
 /* Where 32-bit indices would save much, adds a copy of the kernel for large sizes, and takes them to be small. */
@@ -52,6 +54,8 @@ bool hoist_invariant_checks(LLVMValueRef function);
 bool version_loops(LLVMValueRef function, Growth *growth);
 /* Runs counted loops several iterations at a time, with their loads first, and 16 bytes wide where aligned. */
 bool unroll_counted_loops(LLVMValueRef function, Growth *growth);
+/* Notes which addresses have an index that a check shows to fit 32 bits. A merged check may no longer show it. */
+void mark_checked_indices(LLVMValueRef function);
 /* Moves checks up to earlier ones and out of loops, so that one branch stands for many and none parts two loads. */
 bool merge_checks(LLVMValueRef function, bool has_small_sizes);
 /* Reaches an address by a step from an earlier one in its block, where that saves a product. */

@@ -7,7 +7,8 @@
 #include "emit/transform/pointers.h"
 #include "emit/transform/transform.h"
 
-enum { TINY_BODY = 8, SMALL_BODY = 48, LARGEST_BODY = 120, MOST_EARLY_BYTES = 128, MOST_STAGES = 6, LONGEST_LEAD = 3 };
+enum { TINY_BODY = 8, SMALL_BODY = 48, LARGEST_BODY = 120 };
+enum { MOST_EARLY_BYTES = 128, MOST_STAGES = 6, LONGEST_LEAD = 3, WIDEST_PREDICATED = 2 };
 
 typedef struct {
     unsigned width;
@@ -27,10 +28,10 @@ typedef struct {
     unsigned lead; /* iterations before the first stage */
 
     Copier copier;
-    Values steps;   /* of the streams */
-    Values results; /* what `exit` takes from the last iteration, and no phi of the header does */
-    /* What one iteration hands to the next: the streams' pointers, the header's phis, and the results. */
-    Values state;
+    Values starts, steps; /* of the streams */
+    Values pointers;      /* likewise, in the present group */
+    Values results;       /* what `exit` takes from the last iteration, and no phi of the header does */
+    Values state;         /* what one iteration hands to the next: the header's phis, and the results */
 } Unrolling;
 
 static bool is_counted(const Unrolling *unrolling, const Node *block) {
@@ -129,7 +130,9 @@ static unsigned plan_stages(Unrolling *unrolling, unsigned width, bool is_tiny) 
         width = width > 2 ? width / 2 : 0;
     }
     if (width) *stage++ = (Stage){width, true, false};
-    while (is_tiny && (width /= 2) && stage < unrolling->stages + MOST_STAGES) *stage++ = (Stage){width, false, false};
+    /* ptxas predicates a short stage unless it is a loop, and an inner loop would pay for that in every run. */
+    while (is_tiny && (width /= 2) && stage < unrolling->stages + MOST_STAGES)
+        *stage++ = (Stage){width, unrolling->loop->parent && width > WIDEST_PREDICATED, false};
     unrolling->stage_count = (unsigned)(stage - unrolling->stages);
     while (stage-- > unrolling->stages) copies += stage->width;
     return copies + unrolling->lead;
@@ -137,7 +140,7 @@ static unsigned plan_stages(Unrolling *unrolling, unsigned width, bool is_tiny) 
 
 static LLVMValueRef build_address(const Unrolling *unrolling, uint32_t stream, unsigned iteration, int64_t offset) {
     LLVMBuilderRef builder = builder_at_end(unrolling->copier.open);
-    LLVMValueRef step = unrolling->steps.items[stream], pointer = unrolling->state.items[stream];
+    LLVMValueRef step = unrolling->steps.items[stream], pointer = unrolling->pointers.items[stream];
     LLVMValueRef moved =
         iteration ? LLVMBuildMul(builder, step, number_like(step, iteration), "") : number_like(step, 0);
     if (LLVMIsConstant(moved))
@@ -175,7 +178,7 @@ static Values start_group(const Unrolling *unrolling, Stage stage) {
 }
 
 static void load_state(Unrolling *unrolling) {
-    const LLVMValueRef *value = unrolling->state.items + unrolling->steps.count;
+    const LLVMValueRef *value = unrolling->state.items;
     each_phi (phi, unrolling->loop->header->ref) copier_set(&unrolling->copier, phi, *value++);
 }
 
@@ -193,15 +196,27 @@ static void borrow_pointers(Unrolling *unrolling) {
 }
 
 static void advance_state(Unrolling *unrolling) {
-    LLVMValueRef *value = unrolling->state.items + unrolling->steps.count;
+    LLVMValueRef *value = unrolling->state.items;
     LLVMBasicBlockRef latch = unrolling->loop->latch->ref;
     each_phi (phi, unrolling->loop->header->ref) *value++ = copier_get(&unrolling->copier, incoming_from(phi, latch));
     vec_each (result, &unrolling->results) *value++ = copier_get(&unrolling->copier, *result);
     copier_advance(&unrolling->copier);
 }
 
-static void copy_group(Unrolling *unrolling, Stage stage) {
+/* From a 32-bit count each takes one instruction, where stepping a pointer takes two. */
+static void find_pointers(Unrolling *unrolling, LLVMValueRef done) {
+    LLVMBuilderRef builder = builder_at_end(unrolling->copier.open);
+    LLVMValueRef wide = LLVMBuildSExt(builder, done, integer_type(builder, 64), "");
+    unrolling->pointers = (Values){0};
+    for (uint32_t i = 0; i < unrolling->steps.count; i++) {
+        LLVMValueRef moved = LLVMIsNull(wide) ? wide : LLVMBuildMul(builder, wide, unrolling->steps.items[i], "");
+        vec_push(&unrolling->pointers, build_byte_offset(builder, unrolling->starts.items[i], moved));
+    }
+}
+
+static void copy_group(Unrolling *unrolling, Stage stage, LLVMValueRef done) {
     Copier *copier = &unrolling->copier;
+    find_pointers(unrolling, done);
     const LLVMValueRef *prepared = start_group(unrolling, stage).items;
     uint32_t access_count = unrolling->streams.accesses.count;
     const StreamAccess *accesses = unrolling->streams.accesses.items;
@@ -224,8 +239,6 @@ static void copy_group(Unrolling *unrolling, Stage stage) {
         vec_each (value, &unrolling->state) *value = LLVMGetPoison(LLVMTypeOf(*value));
         return;
     }
-    for (uint32_t i = 0; i < unrolling->steps.count; i++)
-        unrolling->state.items[i] = build_address(unrolling, i, stage.width, 0);
 }
 
 static Values build_phis(const Values *values, LLVMBasicBlockRef from, LLVMBasicBlockRef block) {
@@ -245,31 +258,31 @@ static LLVMValueRef build_nonzero(LLVMBuilderRef builder, LLVMValueRef number) {
     return LLVMBuildICmp(builder, LLVMIntNE, number, number_like(number, 0), "");
 }
 
-/* `share` is the number of iterations that the stage runs. */
-static void build_stage(Unrolling *unrolling, Stage stage, LLVMValueRef share) {
-    if (LLVMIsNull(share)) return;
+/* Runs `share` iterations after the `first` ones. Returns how many are done then. */
+static LLVMValueRef build_stage(Unrolling *unrolling, Stage stage, LLVMValueRef first, LLVMValueRef share) {
+    if (LLVMIsNull(share)) return first;
     LLVMBasicBlockRef before = unrolling->copier.open, original = unrolling->loop->preheader->ref;
     LLVMBasicBlockRef body = new_block_before(original), after = new_block_before(original);
     LLVMBuilderRef builder = builder_at_end(before);
+    LLVMValueRef end = build_sum(builder, first, share), done = first;
     LLVMBuildCondBr(builder, build_nonzero(builder, share), body, after);
     Values results = build_phis(&unrolling->state, before, after), carried = {0};
-    LLVMValueRef left = NULL;
     if (stage.repeats) {
         carried = build_phis(&unrolling->state, before, body);
         for (uint32_t i = 0; i < carried.count; i++) unrolling->state.items[i] = carried.items[i];
-        left = LLVMBuildPhi(builder_at_end(body), LLVMTypeOf(share), "");
-        add_incoming(left, share, before);
+        done = LLVMBuildPhi(builder_at_end(body), LLVMTypeOf(share), "");
+        add_incoming(done, first, before);
     }
     unrolling->copier.open = body;
-    copy_group(unrolling, stage);
+    copy_group(unrolling, stage, done);
 
     LLVMBasicBlockRef last = unrolling->copier.open;
     builder = builder_at_end(last);
-    if (left) {
-        LLVMValueRef fewer = LLVMBuildSub(builder, left, number_like(left, stage.width), "");
-        add_incoming(left, fewer, last);
+    if (stage.repeats) {
+        LLVMValueRef more = LLVMBuildAdd(builder, done, number_like(done, stage.width), "");
+        add_incoming(done, more, last);
         extend_phis(&carried, &unrolling->state, last);
-        request_unroll(LLVMBuildCondBr(builder, build_nonzero(builder, fewer), body, after),
+        request_unroll(LLVMBuildCondBr(builder, LLVMBuildICmp(builder, LLVMIntNE, more, end, ""), body, after),
                        unrolling->loop->parent || stage.width != unrolling->stages[0].width ? UNROLL_NEVER
                                                                                             : UNROLL_DONE);
     } else {
@@ -279,11 +292,12 @@ static void build_stage(Unrolling *unrolling, Stage stage, LLVMValueRef share) {
     LLVMMoveBasicBlockAfter(after, last);
     unrolling->state = results;
     unrolling->copier.open = after;
+    return end;
 }
 
 /* Where the state holds what the latch leaves in the value. */
 static uint32_t place_in_state(const Unrolling *unrolling, LLVMValueRef value) {
-    uint32_t index = unrolling->steps.count;
+    uint32_t index = 0;
     each_phi (phi, unrolling->loop->header->ref) {
         if (incoming_from(phi, unrolling->loop->latch->ref) == value) return index;
         index++;
@@ -308,12 +322,12 @@ static LLVMValueRef build_short_step(Pretest *pretest, Polynomial step) {
 
 static void start_state(Unrolling *unrolling) {
     for (uint32_t i = 0; i < unrolling->streams.streams.count; i++) {
-        vec_push(&unrolling->state, build_stream_start(unrolling->flow, unrolling->loop, &unrolling->streams, i));
+        vec_push(&unrolling->starts, build_stream_start(unrolling->flow, unrolling->loop, &unrolling->streams, i));
         vec_push(&unrolling->steps,
                  build_short_step(&unrolling->nest->pretest, unrolling->streams.streams.items[i].step));
     }
     /* So that the loop itself keeps nothing else in registers meanwhile. */
-    if (unrolling->loop->parent) step_pointers_from(unrolling->loop, &unrolling->streams, unrolling->state.items);
+    if (unrolling->loop->parent) step_pointers_from(unrolling->loop, &unrolling->streams, unrolling->starts.items);
     each_phi (phi, unrolling->loop->header->ref)
         vec_push(&unrolling->state, incoming_from(phi, unrolling->loop->preheader->ref));
     if (!unrolling->exit) return;
@@ -328,7 +342,7 @@ static void start_state(Unrolling *unrolling) {
 static LLVMValueRef build_aligned(const Unrolling *unrolling, LLVMBuilderRef builder) {
     Values pointers = {0};
     for (uint32_t i = 0; i < unrolling->steps.count; i++)
-        if (unrolling->streams.streams.items[i].can_widen) vec_push(&pointers, unrolling->state.items[i]);
+        if (unrolling->streams.streams.items[i].can_widen) vec_push(&pointers, unrolling->starts.items[i]);
     return build_are_aligned(builder, pointers.items, pointers.count, WIDEST_ACCESS);
 }
 
@@ -398,8 +412,9 @@ static void build_stages(Unrolling *unrolling) {
     start_state(unrolling);
     LLVMValueRef passes = pretest_finish(pretest), count = build_repeats(unrolling->exits, pretest);
     LLVMBuilderRef builder = pretest_builder(pretest);
-    count = LLVMBuildTrunc(builder, count, integer_type(builder, 32), "");
-    count = build_sum(builder, count, number_like(count, unrolling->exit != NULL));
+    /* As a polynomial, so that the last iteration cancels the `- 1` of the repeats. */
+    Polynomial repeats = polynomial_of(&unrolling->nest->algebra, build_low_half(builder, count));
+    count = polynomial_build(builder, polynomial_offset(repeats, unrolling->exit != NULL));
     LLVMValueRef lead = number_like(count, unrolling->lead), rest = count;
     if (unrolling->lead) {
         lead = LLVMBuildSelect(builder, LLVMBuildICmp(builder, LLVMIntUGE, count, lead, ""), lead,
@@ -414,8 +429,9 @@ static void build_stages(Unrolling *unrolling) {
     request_unroll(terminator_of(unrolling->loop->latch), LLVMIsNull(left) ? UNROLL_FALLBACK : UNROLL_NEVER);
     unrolling->copier = copier_start(unrolling->flow, unrolling->loop);
     copier_bypass(&unrolling->copier, passes, true);
-    build_stage(unrolling, (Stage){unrolling->lead, false, false}, lead);
-    for (unsigned i = 0; i < unrolling->stage_count; i++) build_stage(unrolling, unrolling->stages[i], shares[i]);
+    LLVMValueRef done = build_stage(unrolling, (Stage){unrolling->lead, false, false}, number_like(count, 0), lead);
+    for (unsigned i = 0; i < unrolling->stage_count; i++)
+        done = build_stage(unrolling, unrolling->stages[i], done, shares[i]);
     finish_stages(unrolling, count, left);
 }
 

@@ -148,3 +148,47 @@ fn large_sizes(sum: &mut u32, length: usize, wanted: usize) {
     assert!(low < length);
     *sum = (low % 1_000_003) as u32;
 }
+
+/// Each size that is derived from others is guessed to be small, and the thread starts again if it is not.
+#[kernel]
+fn guessed(a: &[u32], sum: &mut u32, i: usize, side: usize, window: usize, place: f32) {
+    let inner = side.wrapping_sub(window);
+    let area = inner.wrapping_mul(side);
+    let own = (i % inner + i / area + i / side + place as usize % 7 + (place as usize).min(side)) % window;
+    *sum += a[own] + 1;
+}
+
+#[kernel]
+fn converted(a: &[u32], sum: &mut u32, places: &[f32]) {
+    for &place in places {
+        mix(sum, a[(place as usize).min(9)] + a[(place / 4e9) as usize]);
+    }
+}
+
+#[kernel]
+fn rows(a: &[u32], sum: &mut u32, listed: &[u32], width: usize, column: usize) {
+    let mut own = 0;
+    listed.iter().for_each(|&row| mix(&mut own, a[(row as usize).wrapping_mul(width).wrapping_add(column)]));
+    *sum = own;
+}
+
+#[kernel]
+fn clamped(a: &[u32], sum: &mut u32, x: i32, y: i32, width: usize, height: usize) {
+    let mut own = 0;
+    for dy in -1..=1 {
+        for dx in -1..=1 {
+            let (row, col) = ((y + dy).clamp(0, height as i32 - 1), (x + dx).clamp(0, width as i32 - 1));
+            mix(&mut own, a[row as usize * width + col as usize]);
+        }
+    }
+    *sum = own;
+}
+
+#[kernel]
+fn chunked(a: &[u32], weights: &[u32], sum: &mut u32, size: usize, width: usize) {
+    let mut own = 0;
+    for (row, chunk) in weights.chunks_exact(size).enumerate() {
+        a[row * width..][..size].iter().zip(chunk).for_each(|(value, weight)| mix(&mut own, value ^ weight));
+    }
+    *sum = own;
+}
