@@ -45,6 +45,10 @@ bool is_number(LLVMValueRef value, int64_t *number) {
     return true;
 }
 
+uint64_t element_size(LLVMModuleRef module, LLVMValueRef address) {
+    return LLVMABISizeOfType(LLVMGetModuleDataLayout(module), LLVMGetGEPSourceElementType(address));
+}
+
 LLVMValueRef callee_of(LLVMValueRef value) {
     return LLVMIsACallInst(value) ? LLVMIsAFunction(LLVMGetCalledValue(value)) : NULL;
 }
@@ -71,6 +75,14 @@ void add_attribute(LLVMValueRef function, const char *name, uint64_t number) {
 
 void remove_attribute(LLVMValueRef function, const char *name) {
     LLVMRemoveEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, attribute_kind(name));
+}
+
+uint64_t instruction_count(LLVMValueRef function) {
+    uint64_t count = 0;
+    each_block (block, function) {
+        each_instruction (instruction, block) count++;
+    }
+    return count;
 }
 
 bool is_kernel(LLVMValueRef function) { return LLVMGetFunctionCallConv(function) == LLVMPTXKernelCallConv; }

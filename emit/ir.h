@@ -42,6 +42,9 @@ unsigned integer_bits(LLVMValueRef value);
 /* Whether it is an integer constant of at most 64 bits. `*number` is sign-extended. */
 bool is_number(LLVMValueRef value, int64_t *number);
 
+/* The bytes that a `getelementptr` moves for each step of its first index. */
+uint64_t element_size(LLVMModuleRef module, LLVMValueRef address);
+
 /* The function that an instruction calls by name, or NULL. */
 LLVMValueRef callee_of(LLVMValueRef value);
 /* Whether it calls a function whose name starts so. */
@@ -50,6 +53,7 @@ bool calls(LLVMValueRef value, const char *prefix);
 LLVMAttributeRef find_attribute(LLVMValueRef holder, const char *name);
 void add_attribute(LLVMValueRef function, const char *name, uint64_t number);
 void remove_attribute(LLVMValueRef function, const char *name);
+uint64_t instruction_count(LLVMValueRef function);
 bool is_kernel(LLVMValueRef function);
 LLVMValueRef find_metadata(LLVMValueRef instruction, const char *name);
 /* A NULL `node` removes it. */

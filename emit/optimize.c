@@ -2,6 +2,7 @@
 #include "emit/optimize.h"
 #include "emit/analysis/loops.h"
 #include "emit/llvm_passes.h"
+#include "emit/transform/fallback.h"
 #include "emit/transform/transform.h"
 #include "lower/conventions.h"
 #include <string.h>
@@ -44,7 +45,8 @@ static bool has_variables(LLVMValueRef function) {
 }
 
 /* They have done their work by now, and would keep values alive and blocks apart. */
-static void drop_assumptions(LLVMValueRef function) {
+static void drop_hints(LLVMValueRef function) {
+    attach_unroll_requests(function);
     each_instruction_in (instruction, function) {
         if (calls(instruction, "llvm.assume") || calls(instruction, "llvm.experimental.noalias."))
             LLVMInstructionEraseFromParent(instruction);
@@ -95,6 +97,9 @@ static void shape_loops(LLVMValueRef function, Growth *growth) {
     run(function, "correlated-propagation," TIDY_BRANCHES "," SHAPE_LOOPS "," CLEAN_UP "," CLOSE_LOOPS);
     for (int round = 0; round < MOST_STRAIGHTENINGS && straighten_loops(function, growth); round++)
         run(function, "simplifycfg,early-cse," COMBINE "," RESHAPE_LOOPS);
+}
+
+static void unroll_loops(LLVMValueRef function, Growth *growth) {
     if (is_kernel(function) && version_guarded_constant_loops(function, growth))
         run(function, TIDY_BRANCHES ",adce," CLOSE_LOOPS);
     for (int round = 0; round < MOST_UNROLLINGS && unroll_constant_loops(function, growth); round++)
@@ -111,12 +116,13 @@ static bool speed_up_loops(LLVMValueRef function, unsigned level) {
 }
 
 /* Nothing is combined any more: LLVM would move the loads apart again, and turn checks into maxima. */
-static void remove_costs(LLVMValueRef function, bool has_closed_loops, unsigned level) {
+static void remove_costs(LLVMValueRef function, LLVMValueRef rolled, bool has_closed_loops, unsigned level) {
     bool is_thorough = level > 2 && is_kernel(function), has_small_sizes = false;
     if (is_thorough) {
+        if (flatten_switches(function)) run(function, TIDY_BRANCHES ",early-cse," CLOSE_LOOPS);
         if (simplify_choices(function)) run(function, "dce");
         read_whole_elements(function);
-        has_small_sizes = specialize_for_small_sizes(function);
+        has_small_sizes = specialize_for_small_sizes(function, rolled);
     }
     if (has_closed_loops && speed_up_loops(function, level))
         run(function, TIDY_BRANCHES ",adce,early-cse,loop-mssa(licm<allowspeculation>)");
@@ -126,20 +132,27 @@ static void remove_costs(LLVMValueRef function, bool has_closed_loops, unsigned 
     if (is_thorough && has_closed_loops) reconverge_before_loops(function);
     bool widened = is_thorough && widen_accesses(function);
     if (narrow_arithmetic(function) || widened) run(function, "dce");
+    if (is_thorough && has_closed_loops && promote_short_values(function)) run(function, "adce");
 }
 
 static void optimize_function(LLVMValueRef function, unsigned level) {
     if (is_kernel(function)) mark_invariant_loads(function);
     simplify(function);
     bool loops = has_loops(function);
-    if (loops)
-        shape_loops(function, &(Growth){level > 1 ? CONSTANT_GROWTH : 0});
-    else
+    LLVMValueRef rolled = NULL;
+    if (loops) {
+        Growth growth = {level > 1 ? CONSTANT_GROWTH : 0};
+        shape_loops(function, &growth);
+        if (level > 2 && is_kernel(function)) rolled = set_copy_aside(function);
+        unroll_loops(function, &growth);
+    } else {
         run(function, CLEAN_UP);
-    attach_unroll_requests(function);
-    drop_assumptions(function);
+    }
+    drop_hints(function);
+    if (rolled) drop_hints(rolled);
     if (is_kernel(function)) mark_invariant_loads(function);
-    if (level > 1) remove_costs(function, loops, level);
+    if (level > 1) remove_costs(function, rolled, loops, level);
+    if (rolled) LLVMDeleteFunction(rolled);
 }
 
 void optimize_module(LLVMModuleRef module, unsigned level) {

@@ -5,14 +5,6 @@
 /* A part costs a millisecond or two to start, which is what about 50 instructions take to compile. */
 enum { LEAST_PART_SIZE = 800, MOST_PARTS = 16 };
 
-static uint64_t size_of(LLVMValueRef function) {
-    uint64_t size = 0;
-    each_block (block, function) {
-        each_instruction (instruction, block) size++;
-    }
-    return size;
-}
-
 /* A copy of any other, in another part, makes no difference. */
 static bool has_identity(LLVMValueRef value) {
     if (!LLVMIsAGlobalVariable(value) || LLVMIsDeclaration(value)) return false;
@@ -52,7 +44,7 @@ static bool claim(Plan *plan, LLVMValueRef root, unsigned part) {
         if (!LLVMIsAFunction(value)) {
             reach_operands(plan, value, part);
         } else if (!LLVMIsDeclaration(value)) {
-            plan->work += size_of(value);
+            plan->work += instruction_count(value);
             each_instruction_in (instruction, value) reach_operands(plan, instruction, part);
         }
     }
@@ -78,7 +70,7 @@ Partition partition_module(LLVMModuleRef module) {
     LLVMGetModuleInlineAsm(module, &assembly_length);
     if (kernels.count < 2 || assembly_length) return (Partition){.count = 1};
     uint64_t size = 0;
-    each_function (function, module) size += size_of(function);
+    each_function (function, module) size += instruction_count(function);
     uint64_t count = size / LEAST_PART_SIZE < kernels.count ? size / LEAST_PART_SIZE : kernels.count;
     /* Functions that several parts call are compiled in each, which must not outweigh the gain. */
     for (count = count < MOST_PARTS ? count : MOST_PARTS; count > 1; count /= 2) {

@@ -67,6 +67,18 @@ static Location first_use_of(LLVMValueRef variable) {
     return first;
 }
 
+/* On the usual path. ptxas drops a variable that is only written. */
+static bool may_be_read(const Flow *flow, LLVMValueRef pointer) {
+    each_use (use, pointer) {
+        LLVMValueRef user = LLVMGetUser(use);
+        if (flow_home(flow, user) && is_in_rare_copy(flow, flow_home(flow, user))) continue;
+        bool only_writes = calls(user, "llvm.lifetime.") || calls(user, "llvm.memset.") ||
+                           (LLVMIsAStoreInst(user) && operand(user, 0) != pointer);
+        if (LLVMIsAGetElementPtrInst(user) ? may_be_read(flow, user) : !only_writes) return true;
+    }
+    return false;
+}
+
 static bool is_fallback(const Flow *flow, const Node *block) {
     for (const Loop *loop = block->loop; loop; loop = loop->parent)
         if (unroll_request(loop) == UNROLL_FALLBACK) return true;
@@ -82,7 +94,7 @@ static void remark_on_function(Collector *collector, LLVMValueRef function) {
     }
     LLVMTargetDataRef layout = LLVMGetModuleDataLayout(collector->lowered->module);
     each_instruction (variable, LLVMGetEntryBasicBlock(function)) {
-        if (!LLVMIsAAllocaInst(variable)) continue;
+        if (!LLVMIsAAllocaInst(variable) || !may_be_read(flow, variable)) continue;
         add_remark(collector, first_use_of(variable),
                    format("a value of %llu bytes is in local memory: it is indexed at run time, or its address is kept",
                           LLVMABISizeOfType(layout, LLVMGetAllocatedType(variable))));

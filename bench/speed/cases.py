@@ -192,3 +192,75 @@ def resize() -> Case:
     n = new_side**2
     arguments = integers(256, (side**2, 3), np.uint8), Result(np.uint8, (n, 3)), side, new_side, np.float32(0.6249)
     return Case(arguments, (n // 256,), (256,))
+
+
+@twin
+def block_match() -> Case:
+    width, height, shifts = 1920, 1080, 48
+    left, right = (integers(256, width * height, np.uint8) for _ in range(2))
+    arguments = left, right, Result(np.uint32, width * height), width, height, shifts
+    return Case(arguments, (cover(width, 32), cover(height, 8)), (32, 8))
+
+
+@twin
+def cosine_transform() -> Case:
+    n = 128 * 2000
+    return Case((uniform(n, 64), uniform(1, 64), Result(np.float32, (n, 64))), (n // 128,), (128,))
+
+
+@twin
+def decision_forest() -> Case:
+    n, width, trees, depth = 256 * 1000, 16, 64, 7
+    nodes = trees << (depth + 1)
+    arguments = uniform(n * width), integers(width, nodes), uniform(nodes), Result(np.float32, n), width, trees, depth
+    return Case(arguments, (n // 256,), (256,))
+
+
+@twin
+def fir_filter() -> Case:
+    n, count = 256 * 60_000, 63
+    return Case((uniform(n + count), uniform(count), Result(np.float32, n), count), (n // 256,), (256,))
+
+
+@twin
+def jacobi() -> Case:
+    width, height = 6000, 4000
+    old, source = (generator.random(width * height) for _ in range(2))
+    arguments = old, source, Result(np.float64, width * height), width, height
+    return Case(arguments, (cover(width, 32), cover(height, 8)), (32, 8))
+
+
+@twin
+def min_plus() -> Case:
+    n = 1200
+    return Case((integers(10**6, n * n), Result(np.uint32, n * n), n), (cover(n, 32), cover(n, 8)), (32, 8))
+
+
+@twin
+def modular_power() -> Case:
+    n = 256 * 8000
+    arguments = integers(2**32, n), integers(2**32, n), Result(np.uint32, n), np.uint32(4_294_967_291)
+    return Case(arguments, (n // 256,), (256,))
+
+
+@twin
+def page_rank() -> Case:
+    n = 256 * 6000
+    starts = np.cumsum(integers(24, n + 1), dtype=np.uint32)
+    arguments = starts, integers(n, int(starts[-1])), uniform(n) + 1, integers(20, n), Result(np.float32, n)
+    return Case(arguments, (n // 256,), (256,))
+
+
+@twin
+def softmax() -> Case:
+    rows, width = 20_000, 2000
+    return Case((uniform(rows * width), Result(np.float32, rows * width), width), (rows,), (128,), tolerance=1e-6)
+
+
+@twin
+def tridiagonal() -> Case:
+    systems = 1_000_000
+    n = 32 * systems
+    return Case(
+        (uniform(n), uniform(n) + 4, uniform(n), Result(np.float32, n), systems), (cover(systems, 128),), (128,)
+    )

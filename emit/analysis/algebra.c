@@ -75,8 +75,7 @@ static Polynomial read_phi(Reader reader, LLVMValueRef phi) {
 
 static Polynomial read_address(Reader reader, LLVMValueRef address) {
     if (operand_count(address) != 2 || integer_bits(operand(address, 1)) != 64) return (Polynomial){0};
-    LLVMTargetDataRef layout = LLVMGetModuleDataLayout(module_of(terminator_of(reader.algebra->flow->blocks.items[0])));
-    int64_t size = (int64_t)LLVMABISizeOfType(layout, LLVMGetGEPSourceElementType(address));
+    int64_t size = (int64_t)element_size(module_of(terminator_of(reader.algebra->flow->blocks.items[0])), address);
     return polynomial_add(read_value(reader, operand(address, 0)), size, read_value(reader, operand(address, 1)));
 }
 

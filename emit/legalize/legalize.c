@@ -59,9 +59,7 @@ static void legalize_sign_change(LLVMValueRef change) {
     bits = opcode_of(change) == LLVMFNeg ? LLVMBuildXor(builder, bits, sign, "")
                                          : LLVMBuildAnd(builder, bits, LLVMConstNot(sign), "");
     LLVMValueRef exact = LLVMBuildBitCast(builder, bits, type, "");
-    vec_each (user, &users)
-        for (unsigned i = 0; i < operand_count(*user); i++)
-            if (operand(*user, i) == change) LLVMSetOperand(*user, i, exact);
+    vec_each (user, &users) replace_operand(*user, change, exact);
 }
 
 void legalize_module(LLVMModuleRef module) {

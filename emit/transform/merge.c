@@ -19,7 +19,8 @@ struct Condition {
     Polynomial left, right;
     Condition *run;              /* the first one that differs from it by a constant on the left; may be itself */
     Condition *lowest, *highest; /* of the run that it starts */
-    bool is_mixed;               /* that run holds different failures */
+    bool is_mixed;               /* that run holds different failures, or one of another run stands for it */
+    bool is_implied;             /* by a condition whose left side is never less */
 };
 typedef VEC(Condition) Conditions;
 
@@ -46,35 +47,44 @@ static void list_conditions(Merger *merger) {
     }
 }
 
+static uint64_t greatest_at_anchor(const Merger *merger, LLVMValueRef value) {
+    Interval known = merger->intervals ? interval_at(merger->intervals, value, merger->anchor) : (Interval){-1, 0};
+    return known.least >= 0 ? (uint64_t)known.greatest : greatest_value(value);
+}
+
 /* Whether its terms and a constant up to `constant` add up without wrapping around. */
-static bool cannot_wrap(const Polynomial *sum, int64_t constant) {
+static bool cannot_wrap(const Merger *merger, const Polynomial *sum, int64_t constant) {
     uint128 total = (uint64_t)constant;
     each_term (term, sum) {
         uint128 greatest = (uint64_t)term->factor;
-        for (unsigned i = 0; i < term->degree && !(greatest >> 64); i++) greatest *= greatest_value(term->atoms[i]);
+        for (unsigned i = 0; i < term->degree && !(greatest >> 64); i++)
+            greatest *= greatest_at_anchor(merger, term->atoms[i]);
         total += greatest >> 64 ? (uint128)1 << 64 : greatest;
     }
     return !(total >> sum->bits);
 }
 
+static bool share_limit(const Condition *a, const Condition *b) {
+    return a->comparison.predicate == b->comparison.predicate && a->right.constant == b->right.constant &&
+           polynomial_same_terms(&a->right, &b->right);
+}
+
 /* Between two indices that pass, all do, unless the way from one to the other wraps around. */
-static bool can_join(const Condition *run, const Condition *added) {
-    if (run->run != run || run->comparison.predicate != added->comparison.predicate) return false;
-    if (run->right.constant != added->right.constant || !polynomial_same_terms(&run->right, &added->right))
-        return false;
+static bool can_join(const Merger *merger, const Condition *run, const Condition *added) {
+    if (run->run != run || !share_limit(run, added)) return false;
     int64_t first = run->left.constant, offset = added->left.constant;
     if (!polynomial_same_terms(&run->left, &added->left) || run->left.bits < 32) return false;
     if (first < -LONGEST_RUN || first > LONGEST_RUN || offset < -LONGEST_RUN || offset > LONGEST_RUN) return false;
     if (!(greatest_value(run->comparison.right) >> (run->left.bits - 1))) return true;
-    return first >= 0 && offset >= 0 && cannot_wrap(&run->left, LONGEST_RUN);
+    return first >= 0 && offset >= 0 && cannot_wrap(merger, &run->left, LONGEST_RUN);
 }
 
 /* LLVM turns `x + 1 < 8` into `x < 7`. This gives all such comparisons one right side again. */
-static void align_constants(Condition *condition) {
+static void align_constants(const Merger *merger, Condition *condition) {
     enum { COMMON_LIMIT = LONGEST_RUN / 2 };
     Polynomial *left = &condition->left, *right = &condition->right;
     if (!polynomial_is_constant(right) || (uint64_t)right->constant > COMMON_LIMIT) return;
-    if (left->bits < 32 || (uint64_t)left->constant > COMMON_LIMIT || !cannot_wrap(left, LONGEST_RUN)) return;
+    if (left->bits < 32 || (uint64_t)left->constant > COMMON_LIMIT || !cannot_wrap(merger, left, LONGEST_RUN)) return;
     left->constant += COMMON_LIMIT - right->constant;
     right->constant = COMMON_LIMIT;
 }
@@ -87,9 +97,9 @@ static void find_runs(Merger *merger) {
         if (added->comparison.predicate != LLVMIntULT && added->comparison.predicate != LLVMIntULE) continue;
         added->left = polynomial_of(&algebra, added->comparison.left);
         added->right = polynomial_of(&algebra, added->comparison.right);
-        align_constants(added);
+        align_constants(merger, added);
         Condition *run = merger->conditions.items;
-        while (run != added && !can_join(run, added)) run++;
+        while (run != added && !can_join(merger, run, added)) run++;
         added->run = run;
         run->is_mixed |= run->failure != added->failure;
         if (added->left.constant < run->lowest->left.constant) run->lowest = added;
@@ -97,11 +107,42 @@ static void find_runs(Merger *merger) {
     }
 }
 
-static bool decides_run(const Condition *condition) {
+static bool only_adds(const Polynomial *sum) {
+    each_term (term, sum) {
+        if (term->factor < 0) return false;
+    }
+    return sum->bits == 64 && sum->constant >= 0;
+}
+
+static bool implies(const Condition *strong, const Condition *weak) {
+    if (strong->is_implied || !share_limit(strong, weak)) return false;
+    Polynomial excess = polynomial_add(strong->left, -1, weak->left);
+    return excess.count && only_adds(&excess);
+}
+
+/* Of the rows of a tile, `i + k * width`, the last one decides. */
+static void find_implied(Merger *merger) {
+    VEC(Condition *) ends = {0};
+    vec_each (run, &merger->conditions) {
+        const Polynomial *left = &run->highest->left;
+        if (run->run == run && only_adds(&run->lowest->left) && cannot_wrap(merger, left, left->constant))
+            vec_push(&ends, run->highest);
+    }
+    vec_each (weak, &ends) {
+        for (uint32_t i = ends.count; i-- > 0 && !(*weak)->is_implied;) {
+            if (!implies(ends.items[i], *weak)) continue;
+            (*weak)->is_implied = true;
+            (*weak)->run->is_mixed |= (*weak)->failure != ends.items[i]->failure;
+        }
+    }
+}
+
+static bool decides_run(const Merger *merger, const Condition *condition) {
     const Condition *run = condition->run;
+    if (run->highest->is_implied) return false;
     if (condition == run->highest) return true;
     return condition == run->lowest &&
-           (condition->left.constant < 0 || !cannot_wrap(&run->left, run->highest->left.constant));
+           (condition->left.constant < 0 || !cannot_wrap(merger, &run->left, run->highest->left.constant));
 }
 
 /* Hot code moves what it needs to the end of `block`. Cold code copies it there. */
@@ -149,11 +190,6 @@ static bool holds(const Values *values, LLVMValueRef value) {
 
 static void add_once(Values *values, LLVMValueRef value) {
     if (!holds(values, value)) vec_push(values, value);
-}
-
-static uint64_t greatest_at_anchor(const Merger *merger, LLVMValueRef value) {
-    Interval known = merger->intervals ? interval_at(merger->intervals, value, merger->anchor) : (Interval){-1, 0};
-    return known.least >= 0 ? (uint64_t)known.greatest : greatest_value(value);
 }
 
 /* How to find the greatest of some numbers: among them all, or from the greatest of their operands. */
@@ -238,7 +274,8 @@ static LLVMValueRef build_passes(Merger *merger, uint32_t failure, LLVMBasicBloc
     VEC(Condition *) tested = {0};
     vec_each (condition, &merger->conditions) {
         bool is_single = is_cold && condition->run->is_mixed;
-        if (is_single ? condition->failure == failure : condition->run->failure == failure && decides_run(condition))
+        if (is_single ? condition->failure == failure
+                      : condition->run->failure == failure && decides_run(merger, condition))
             vec_push(&tested, condition);
     }
     LLVMValueRef passes = NULL;
@@ -324,6 +361,7 @@ static bool merge_at(Flow *flow, const Intervals *intervals, Node *anchor) {
     if (!is_worth_merging(&merger)) return false;
     list_conditions(&merger);
     find_runs(&merger);
+    find_implied(&merger);
     LLVMBasicBlockRef head = flow_split(flow, anchor);
     LLVMValueRef passes = NULL;
     for (uint32_t i = 0; i < merger.checks.count; i++) {

@@ -138,16 +138,26 @@ static void finish_step(const Step *step) {
     LLVMInstructionEraseFromParent(step->wide);
 }
 
+/* LLVM may have moved the address itself ahead of its check. */
+static bool fits_where_used(const Intervals *intervals, LLVMValueRef index, LLVMValueRef address) {
+    const Node *block = flow_home(intervals->flow, address);
+    if (block && fits_unsigned(interval_at(intervals, index, block))) return true;
+    if (!block || !LLVMIsAGetElementPtrInst(address)) return false;
+    each_use (use, address) {
+        if (LLVMIsAPHINode(LLVMGetUser(use)) || !fits_where_used(intervals, index, LLVMGetUser(use))) return false;
+    }
+    return true;
+}
+
 /* An index that a check has shown to be small needs its upper half no longer. */
-static bool has_checked_index(const Intervals *intervals, LLVMValueRef address, const Node *block) {
+static bool has_checked_index(const Intervals *intervals, LLVMValueRef address) {
     if (!LLVMIsAGetElementPtrInst(address) || operand_count(address) != 2) return false;
     LLVMValueRef index = operand(address, 1);
     if (!LLVMIsABinaryOperator(index) || integer_bits(index) != 64 || LLVMIsConstant(operand(index, 1))) return false;
     /* Two instructions add a pointer and two 64-bit numbers. */
-    bool adds_bytes = opcode_of(index) == LLVMAdd && LLVMABISizeOfType(LLVMGetModuleDataLayout(module_of(address)),
-                                                                       LLVMGetGEPSourceElementType(address)) == 1;
+    bool adds_bytes = opcode_of(index) == LLVMAdd && element_size(module_of(address), address) == 1;
     if (adds_bytes || plan_of(intervals, index)) return false;
-    return find_metadata(address, CHECKED_MARK) || fits_unsigned(interval_at(intervals, index, block));
+    return find_metadata(address, CHECKED_MARK) || fits_where_used(intervals, index, address);
 }
 
 void mark_checked_indices(LLVMValueRef function) {
@@ -155,7 +165,7 @@ void mark_checked_indices(LLVMValueRef function) {
     const Intervals *intervals = intervals_of(flow, &(Assumptions){0}, true);
     vec_each (block, &flow->blocks) {
         each_instruction (address, (*block)->ref) {
-            if (has_checked_index(intervals, address, *block)) set_mark(address, CHECKED_MARK);
+            if (has_checked_index(intervals, address)) set_mark(address, CHECKED_MARK);
         }
     }
 }
@@ -218,7 +228,7 @@ bool narrow_arithmetic(LLVMValueRef function) {
             step.adds_naturals = step.plan == PLAN_UNSIGNED && opcode_of(instruction) == LLVMAdd &&
                                  plan_operands(intervals, instruction, *block, 2) == PLAN_UNSIGNED;
             if (step.plan) vec_push(&steps, step);
-            if (has_checked_index(intervals, instruction, *block)) vec_push(&addresses, instruction);
+            if (has_checked_index(intervals, instruction)) vec_push(&addresses, instruction);
         }
     }
     vec_each (address, &addresses) {

@@ -6,12 +6,14 @@
 #include "emit/analysis/guesses.h"
 #include "emit/analysis/limits.h"
 #include "emit/analysis/loops.h"
+#include "emit/transform/fallback.h"
 #include "emit/transform/narrow.h"
 #include "emit/transform/transform.h"
 
 enum {
     GREATEST_LENGTH = INT32_MAX,
     LARGEST_COPIED = 1500,
+    MOST_COPIED_GROWTH = 300,
     LOOP_WEIGHT = 16,
     LEAST_GAIN = 16,
     LEAST_GAIN_PERCENT = 8,
@@ -75,55 +77,6 @@ static bool gains_enough(const Flow *flow, const Assumptions *sizes) {
         }
     }
     return outer_gain >= AMPLE_GAIN || (gain >= LEAST_GAIN && gain * 100 >= cost * LEAST_GAIN_PERCENT);
-}
-
-static LLVMValueRef copied(const Map *copies, LLVMValueRef value) {
-    LLVMValueRef copy = map_get(copies, value, 0);
-    return copy ? copy : value;
-}
-
-static void link_copy(const Map *copies, LLVMValueRef original, LLVMValueRef copy) {
-    for (unsigned i = 0; i < operand_count(original); i++) {
-        LLVMValueRef value = copied(copies, operand(original, i));
-        if (!LLVMIsAPHINode(original)) {
-            LLVMSetOperand(copy, i, value);
-            continue;
-        }
-        LLVMValueRef from = map_get(copies, LLVMBasicBlockAsValue(LLVMGetIncomingBlock(original, i)), 0);
-        if (from) add_incoming(copy, value, LLVMValueAsBasicBlock(from));
-    }
-}
-
-/* Returns the copy of the first block. */
-static LLVMBasicBlockRef copy_as_fallback(const Flow *flow, LLVMValueRef kernel) {
-    Map copies = {0};
-    vec_each (block, &flow->blocks) {
-        LLVMBasicBlockRef fresh = LLVMAppendBasicBlockInContext(LLVMGetValueContext(kernel), kernel, "");
-        map_put(&copies, LLVMBasicBlockAsValue((*block)->ref), 0, LLVMBasicBlockAsValue(fresh));
-        each_instruction (original, (*block)->ref) {
-            LLVMBuilderRef builder = builder_at_end(fresh);
-            LLVMValueRef copy = LLVMIsAPHINode(original) ? LLVMBuildPhi(builder, LLVMTypeOf(original), "")
-                                                         : LLVMInstructionClone(original);
-            if (!LLVMIsAPHINode(original)) place(builder, copy);
-            map_put(&copies, original, 0, copy);
-        }
-    }
-    vec_each (block, &flow->blocks) {
-        each_instruction (original, (*block)->ref) link_copy(&copies, original, copied(&copies, original));
-    }
-    vec_each (loop, &flow->loops) {
-        if ((*loop)->latch) request_unroll(copied(&copies, terminator_of((*loop)->latch)), UNROLL_FALLBACK);
-    }
-    return LLVMValueAsBasicBlock(copied(&copies, LLVMBasicBlockAsValue(flow->blocks.items[0]->ref)));
-}
-
-/* A new first block, with the local variables, which both copies share. */
-static LLVMBasicBlockRef add_entrance(LLVMValueRef kernel) {
-    LLVMBasicBlockRef old = LLVMGetEntryBasicBlock(kernel), entrance = new_block_before(old);
-    each_instruction (instruction, old) {
-        if (LLVMIsAAllocaInst(instruction)) place(builder_at_end(entrance), instruction);
-    }
-    return entrance;
 }
 
 static LLVMValueRef build_register(LLVMBuilderRef builder, const char *name) {
@@ -192,15 +145,17 @@ static bool can_copy(LLVMValueRef kernel) {
     return true;
 }
 
-bool specialize_for_small_sizes(LLVMValueRef kernel) {
+bool specialize_for_small_sizes(LLVMValueRef kernel, LLVMValueRef rolled) {
     Assumptions sizes = find_sizes(kernel);
     Flow *flow = flow_of(kernel);
     if (!sizes.count || flow->blocks.count > LARGEST_COPIED / 4) return false;
     Assumptions certain = sizes;
     add_guesses(flow, &sizes);
     if (!gains_enough(flow, &sizes) || !can_copy(kernel)) return false;
-    LLVMBasicBlockRef entrance = add_entrance(kernel), fallback = copy_as_fallback(flow, kernel);
-    LLVMBuilderRef builder = builder_at_end(entrance);
+    /* Unrolled, with its 64-bit indices and all its checks, the copy would be what needs the most registers. */
+    bool has_grown = rolled && instruction_count(kernel) > instruction_count(rolled) + MOST_COPIED_GROWTH;
+    LLVMBasicBlockRef fallback = add_fallback(kernel, has_grown ? rolled : kernel);
+    LLVMBuilderRef builder = builder_at_end(LLVMGetEntryBasicBlock(kernel));
     expect_first_way(LLVMBuildCondBr(builder, build_test(builder, &certain), flow->blocks.items[0]->ref, fallback));
     vec_each (size, &sizes) {
         LLVMValueRef wide = size->value;

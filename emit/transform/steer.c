@@ -69,18 +69,6 @@ static void align_copied_variables(LLVMValueRef copy) {
     }
 }
 
-/* The code generator sees one block at a time, and multiplies in 32 bits only if the extension is in it. */
-static void extend_in_place(LLVMValueRef product) {
-    for (unsigned i = 0; i < operand_count(product); i++) {
-        LLVMValueRef factor = operand(product, i);
-        if (!(LLVMIsAZExtInst(factor) || LLVMIsASExtInst(factor)) || integer_bits(factor) != 64) continue;
-        if (LLVMGetInstructionParent(factor) == LLVMGetInstructionParent(product)) continue;
-        LLVMValueRef copy = LLVMInstructionClone(factor);
-        place(builder_before(product), copy);
-        LLVMSetOperand(product, i, copy);
-    }
-}
-
 void steer_code_generation(LLVMModuleRef module) {
     each_function (function, module) {
         if (LLVMIsDeclaration(function)) continue;
@@ -88,8 +76,8 @@ void steer_code_generation(LLVMModuleRef module) {
             LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
             if (opcode == LLVMUnreachable)
                 anchor_descriptor(instruction);
-            else if (opcode == LLVMMul || opcode == LLVMShl || opcode == LLVMGetElementPtr)
-                extend_in_place(instruction);
+            else if (opcode == LLVMSwitch)
+                drop_impossible_default(instruction);
             else if (opcode == LLVMFreeze && integer_bits(instruction) == 1)
                 hide_comparison(instruction);
             else if (opcode == LLVMSelect && integer_bits(instruction) == 64)

@@ -38,12 +38,15 @@ bool straighten_loops(LLVMValueRef function, Growth *growth);
 bool version_guarded_constant_loops(LLVMValueRef function, Growth *growth);
 /* Unrolls fully the loops of constant length that are short or that index a local array, innermost first. */
 bool unroll_constant_loops(LLVMValueRef function, Growth *growth);
+/* Runs all arms of a small switch and selects their results. It leaves the empty arms for LLVM to remove. */
+bool flatten_switches(LLVMValueRef function);
 /* Makes a choice between zero and a product or a minimum before that arithmetic, where it is cheaper. */
 bool simplify_choices(LLVMValueRef function);
 /* Gives the loads from the kernel's slices their alignment, and brings together those that one access can serve. */
 void read_whole_elements(LLVMValueRef kernel);
-/* Where 32-bit indices would save much, adds a copy of the kernel for large sizes, and takes them to be small. */
-bool specialize_for_small_sizes(LLVMValueRef kernel);
+/* Where 32-bit indices would save much, adds a copy of the kernel for large sizes, and takes them to be small.
+ * `rolled`, unless NULL, is the kernel as it was before its loops were unrolled. */
+bool specialize_for_small_sizes(LLVMValueRef kernel, LLVMValueRef rolled);
 /* Tells LLVM that no store touches what an invariant load reads, so that `out[i] += a[k]` can stay in a register. */
 void separate_constant_data(LLVMValueRef function);
 /* LLVM makes a switch of an exit and a check that test one value. This parts them again. */
@@ -66,7 +69,11 @@ bool widen_accesses(LLVMValueRef function);
 void reconverge_before_loops(LLVMValueRef function);
 /* Computes in 32 bits what fits them. */
 bool narrow_arithmetic(LLVMValueRef function);
+/* Carries bytes and halves from block to block in 32 bits, if they are compared or extended there. */
+bool promote_short_values(LLVMValueRef function);
 
 /* For the GPU alone, once the panics are expanded. */
 void steer_code_generation(LLVMModuleRef module);
+/* A part of that. NVPTX would test for the last variant of an enum too, and leave the kernel if it is none. */
+void drop_impossible_default(LLVMValueRef choice);
 #endif

@@ -31,7 +31,10 @@ typedef struct {
     Values starts, steps; /* of the streams */
     Values pointers;      /* likewise, in the present group */
     Values results;       /* what `exit` takes from the last iteration, and no phi of the header does */
-    Values state;         /* what one iteration hands to the next: the header's phis, and the results */
+    /* What one iteration hands to the next: the stepped pointers, the header's phis, and the results. */
+    Values state;
+    /* All or none. An inner loop is often short, and is better off finding its pointers from a count in each stage. */
+    uint32_t stepped_count;
 } Unrolling;
 
 static bool is_counted(const Unrolling *unrolling, const Node *block) {
@@ -178,7 +181,7 @@ static Values start_group(const Unrolling *unrolling, Stage stage) {
 }
 
 static void load_state(Unrolling *unrolling) {
-    const LLVMValueRef *value = unrolling->state.items;
+    const LLVMValueRef *value = unrolling->state.items + unrolling->stepped_count;
     each_phi (phi, unrolling->loop->header->ref) copier_set(&unrolling->copier, phi, *value++);
 }
 
@@ -196,19 +199,19 @@ static void borrow_pointers(Unrolling *unrolling) {
 }
 
 static void advance_state(Unrolling *unrolling) {
-    LLVMValueRef *value = unrolling->state.items;
+    LLVMValueRef *value = unrolling->state.items + unrolling->stepped_count;
     LLVMBasicBlockRef latch = unrolling->loop->latch->ref;
     each_phi (phi, unrolling->loop->header->ref) *value++ = copier_get(&unrolling->copier, incoming_from(phi, latch));
     vec_each (result, &unrolling->results) *value++ = copier_get(&unrolling->copier, *result);
     copier_advance(&unrolling->copier);
 }
 
-/* From a 32-bit count each takes one instruction, where stepping a pointer takes two. */
 static void find_pointers(Unrolling *unrolling, LLVMValueRef done) {
-    LLVMBuilderRef builder = builder_at_end(unrolling->copier.open);
-    LLVMValueRef wide = LLVMBuildSExt(builder, done, integer_type(builder, 64), "");
     unrolling->pointers = (Values){0};
-    for (uint32_t i = 0; i < unrolling->steps.count; i++) {
+    for (uint32_t i = 0; i < unrolling->stepped_count; i++) vec_push(&unrolling->pointers, unrolling->state.items[i]);
+    LLVMBuilderRef builder = builder_at_end(unrolling->copier.open);
+    for (uint32_t i = unrolling->stepped_count; i < unrolling->steps.count; i++) {
+        LLVMValueRef wide = LLVMBuildSExt(builder, done, integer_type(builder, 64), "");
         LLVMValueRef moved = LLVMIsNull(wide) ? wide : LLVMBuildMul(builder, wide, unrolling->steps.items[i], "");
         vec_push(&unrolling->pointers, build_byte_offset(builder, unrolling->starts.items[i], moved));
     }
@@ -239,6 +242,8 @@ static void copy_group(Unrolling *unrolling, Stage stage, LLVMValueRef done) {
         vec_each (value, &unrolling->state) *value = LLVMGetPoison(LLVMTypeOf(*value));
         return;
     }
+    for (uint32_t i = 0; i < unrolling->stepped_count; i++)
+        unrolling->state.items[i] = build_address(unrolling, i, stage.width, 0);
 }
 
 static Values build_phis(const Values *values, LLVMBasicBlockRef from, LLVMBasicBlockRef block) {
@@ -264,25 +269,28 @@ static LLVMValueRef build_stage(Unrolling *unrolling, Stage stage, LLVMValueRef 
     LLVMBasicBlockRef before = unrolling->copier.open, original = unrolling->loop->preheader->ref;
     LLVMBasicBlockRef body = new_block_before(original), after = new_block_before(original);
     LLVMBuilderRef builder = builder_at_end(before);
-    LLVMValueRef end = build_sum(builder, first, share), done = first;
+    LLVMValueRef end = build_sum(builder, first, share), count = first;
+    bool counts_down = unrolling->stepped_count != 0;
     LLVMBuildCondBr(builder, build_nonzero(builder, share), body, after);
     Values results = build_phis(&unrolling->state, before, after), carried = {0};
     if (stage.repeats) {
         carried = build_phis(&unrolling->state, before, body);
         for (uint32_t i = 0; i < carried.count; i++) unrolling->state.items[i] = carried.items[i];
-        done = LLVMBuildPhi(builder_at_end(body), LLVMTypeOf(share), "");
-        add_incoming(done, first, before);
+        count = LLVMBuildPhi(builder_at_end(body), LLVMTypeOf(share), "");
+        add_incoming(count, counts_down ? share : first, before);
     }
     unrolling->copier.open = body;
-    copy_group(unrolling, stage, done);
+    copy_group(unrolling, stage, count);
 
     LLVMBasicBlockRef last = unrolling->copier.open;
     builder = builder_at_end(last);
     if (stage.repeats) {
-        LLVMValueRef more = LLVMBuildAdd(builder, done, number_like(done, stage.width), "");
-        add_incoming(done, more, last);
+        LLVMValueRef next =
+            LLVMBuildBinOp(builder, counts_down ? LLVMSub : LLVMAdd, count, number_like(count, stage.width), "");
+        LLVMValueRef goes_on = LLVMBuildICmp(builder, LLVMIntNE, next, counts_down ? number_like(end, 0) : end, "");
+        add_incoming(count, next, last);
         extend_phis(&carried, &unrolling->state, last);
-        request_unroll(LLVMBuildCondBr(builder, LLVMBuildICmp(builder, LLVMIntNE, more, end, ""), body, after),
+        request_unroll(LLVMBuildCondBr(builder, goes_on, body, after),
                        unrolling->loop->parent || stage.width != unrolling->stages[0].width ? UNROLL_NEVER
                                                                                             : UNROLL_DONE);
     } else {
@@ -297,7 +305,7 @@ static LLVMValueRef build_stage(Unrolling *unrolling, Stage stage, LLVMValueRef 
 
 /* Where the state holds what the latch leaves in the value. */
 static uint32_t place_in_state(const Unrolling *unrolling, LLVMValueRef value) {
-    uint32_t index = 0;
+    uint32_t index = unrolling->stepped_count;
     each_phi (phi, unrolling->loop->header->ref) {
         if (incoming_from(phi, unrolling->loop->latch->ref) == value) return index;
         index++;
@@ -328,6 +336,8 @@ static void start_state(Unrolling *unrolling) {
     }
     /* So that the loop itself keeps nothing else in registers meanwhile. */
     if (unrolling->loop->parent) step_pointers_from(unrolling->loop, &unrolling->streams, unrolling->starts.items);
+    unrolling->stepped_count = unrolling->loop->parent ? 0 : unrolling->starts.count;
+    for (uint32_t i = 0; i < unrolling->stepped_count; i++) vec_push(&unrolling->state, unrolling->starts.items[i]);
     each_phi (phi, unrolling->loop->header->ref)
         vec_push(&unrolling->state, incoming_from(phi, unrolling->loop->preheader->ref));
     if (!unrolling->exit) return;

@@ -192,3 +192,30 @@ fn chunked(a: &[u32], weights: &[u32], sum: &mut u32, size: usize, width: usize)
     }
     *sum = own;
 }
+
+/// Unrolled, with a last row that decides for all, and a copy for large sizes that is still a loop.
+#[kernel]
+fn tile(a: &[u32], b: &[u32], sum: &mut u32, start: usize, width: usize, shift: usize) {
+    let row = |k: usize| k.wrapping_mul(width).wrapping_add(start);
+    let rows: [u32; 24] = core::array::from_fn(|k| a[row(k)] ^ b[row(k).wrapping_add(shift)]);
+    let mut own = 0;
+    rows.iter().rev().for_each(|&value| mix(&mut own, value));
+    *sum = own;
+}
+
+#[kernel]
+fn matched(a: &[u8], sum: &mut u32, n: usize) {
+    let (mut x, mut y, mut greatest) = (0u32, 7u32, 0u8);
+    for i in 0..n {
+        match a[i] % 5 {
+            0 => x += 3,
+            1 => y = y.wrapping_mul(5),
+            2 => (x, y) = (y % 64, x),
+            _ => {}
+        }
+        if a[i].wrapping_mul(37) > greatest {
+            greatest = a[i].wrapping_mul(37);
+        }
+    }
+    *sum = x ^ y ^ u32::from(greatest) << 20;
+}
