@@ -13,6 +13,7 @@ static void configure_once(void) {
         "mirc",
         "-nvvm-reflect-add=__CUDA_PREC_SQRT=1", /* or libdevice approximates square roots */
         "-speculate-one-expensive-inst=false",
+        "-simplifycfg-merge-cond-stores=false", /* quadratic, and a predicated store is cheap */
         /* Slow, and mirc has merged and ordered the accesses already. */
         "-combiner-store-merging=false",
         "-combiner-global-alias-analysis=false",

@@ -19,7 +19,6 @@
 #define RESHAPE_LOOPS "jump-threading," SHAPE_LOOPS "," CLEAN_UP "," CLOSE_LOOPS
 
 enum {
-    MOST_COMBINED_BLOCKS = 3000,
     MOST_STRAIGHTENINGS = 3,
     MOST_UNROLLINGS = 6,
     LARGEST_COMBINED = 500,
@@ -30,7 +29,7 @@ enum {
 /* Combining holds each comparison against every branch on the same value, so a huge function is only simplified. */
 static void run(LLVMValueRef function, const char *passes) {
     const char *combine = strstr(passes, COMBINE);
-    if (combine && LLVMCountBasicBlocks(function) > MOST_COMBINED_BLOCKS)
+    if (combine && LLVMCountBasicBlocks(function) > HUGE_BLOCK_COUNT)
         passes = format("%.*sinstsimplify%s", (int)(combine - passes), passes, combine + strlen(COMBINE));
     run_function_passes(function, passes, NULL);
 }

@@ -6,12 +6,26 @@
 enum {
     ALWAYS_SMALL = 24,  /* instructions */
     MOST_COPIED = 1500, /* for one function, in all its callers together */
+    /* Loops over a local table are unrolled in each copy, so beyond a few copies they weigh that much more. */
+    FEW_COPIES = 3,
+    LEAST_TABLE_BYTES = 128,
+    UNROLLED_WEIGHT = 8,
 };
 
 typedef struct {
     unsigned long size; /* once its own callees are inlined */
     bool is_finished, is_recursive, is_inlined;
 } Plan;
+
+static bool has_table(LLVMValueRef function) {
+    LLVMTargetDataRef layout = LLVMGetModuleDataLayout(LLVMGetGlobalParent(function));
+    each_instruction (variable, LLVMGetEntryBasicBlock(function)) {
+        if (LLVMIsAAllocaInst(variable) &&
+            LLVMABISizeOfType(layout, LLVMGetAllocatedType(variable)) >= LEAST_TABLE_BYTES)
+            return flow_of(function)->loops.count != 0;
+    }
+    return false;
+}
 
 static bool is_worth_inlining(LLVMValueRef function, const Plan *plan) {
     if (plan->is_recursive || find_attribute(function, "noinline") || is_kernel(function)) return false;
@@ -21,7 +35,8 @@ static bool is_worth_inlining(LLVMValueRef function, const Plan *plan) {
     if (!copies) return false;
     if (plan->size <= ALWAYS_SMALL || copies == 1) return true;
     bool is_cold = find_attribute(function, "cold") || is_failure(LLVMGetEntryBasicBlock(function));
-    return !is_cold && (copies - 1) * (plan->size - ALWAYS_SMALL) <= MOST_COPIED;
+    unsigned long weight = copies > FEW_COPIES && has_table(function) ? UNROLLED_WEIGHT : 1;
+    return !is_cold && (copies - 1) * (plan->size - ALWAYS_SMALL) * weight <= MOST_COPIED;
 }
 
 static const Plan *plan_function(Map *plans, LLVMValueRef function) {

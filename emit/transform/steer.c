@@ -69,9 +69,18 @@ static void align_copied_variables(LLVMValueRef copy) {
     }
 }
 
+/* Several of the code generator's passes take quadratic time. ptxas does most of their work again anyway. */
+static void spare_if_huge(LLVMValueRef function) {
+    if (LLVMCountBasicBlocks(function) <= HUGE_BLOCK_COUNT) return;
+    remove_attribute(function, "alwaysinline");
+    add_attribute(function, "noinline", 0);
+    add_attribute(function, "optnone", 0);
+}
+
 void steer_code_generation(LLVMModuleRef module) {
     each_function (function, module) {
         if (LLVMIsDeclaration(function)) continue;
+        spare_if_huge(function);
         each_instruction_in (instruction, function) {
             LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
             if (opcode == LLVMUnreachable)

@@ -6,6 +6,8 @@
 #include <llvm-c/Core.h>
 #include <stdbool.h>
 
+enum { HUGE_BLOCK_COUNT = 3000 }; /* of a function that LLVM's slower passes must leave alone */
+
 /* How many instructions the passes may still add to a function, which bounds the time to compile it. */
 typedef struct {
     long left;
