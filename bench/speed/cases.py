@@ -264,3 +264,71 @@ def tridiagonal() -> Case:
     return Case(
         (uniform(n), uniform(n) + 4, uniform(n), Result(np.float32, n), systems), (cover(systems, 128),), (128,)
     )
+
+
+@twin
+def adam() -> Case:
+    n = 40_000_000
+    return Case((uniform(n), uniform(n), uniform(n), uniform(n) + 1, Result(np.float32, n), n), (4096,), (256,))
+
+
+@twin
+def attention() -> Case:
+    n, count = 128 * 1000, 256
+    arguments = uniform(n, 16), uniform(count, 16), uniform(count, 16), Result(np.float32, (n, 16)), count
+    return Case(arguments, (n // 128,), (128,), tolerance=1e-5)
+
+
+@twin
+def box_blur() -> Case:
+    width, height = 6000, 5000
+    arguments = uniform(width * height), Result(np.float32, width * height), width, height
+    return Case(arguments, (cover(width, 16), cover(height, 16)), (16, 16))
+
+
+@twin
+def convolution_layer() -> Case:
+    channels, filters, side = 32, 64, 258
+    out = Result(np.float32, filters * (side - 2) ** 2)
+    arguments = uniform(channels * side**2), uniform(filters * channels * 9), out, channels, side
+    return Case(arguments, (cover(side - 2, 32), cover(side - 2, 8), filters), (32, 8))
+
+
+@twin
+def covariance() -> Case:
+    rows, columns = 1500, 1000
+    arguments = uniform(rows * columns), uniform(columns), Result(np.float32, columns**2), rows, columns
+    return Case(arguments, (cover(columns, 32), cover(columns, 8)), (32, 8))
+
+
+@twin
+def hash_lookup() -> Case:
+    n, size = 256 * 60_000, 1 << 20
+    slots = integers(16, size) * (integers(10, size) < 7)
+    return Case((slots, integers(2**32, size), integers(2**16, n), Result(np.uint32, n), size), (n // 256,), (256,))
+
+
+@twin
+def julia() -> Case:
+    side = 4000
+    return Case((Result(np.uint32, side**2), side, np.uint32(300)), (cover(side, 16),) * 2, (16, 16))
+
+
+@twin
+def lorenz() -> Case:
+    n = 256 * 4000
+    return Case((generator.random((n, 3)), Result(np.float64, (n, 3)), np.float64(0.002), 300), (n // 256,), (256,))
+
+
+@twin
+def nearest_few() -> Case:
+    n, count = 128 * 2000, 500
+    queries, library = (integers(2**64, (rows, 4), np.uint64) for rows in (n, count))
+    return Case((queries, library, Result(np.uint32, (n, 8)), count), (n // 128,), (128,))
+
+
+@twin
+def substring() -> Case:
+    n, width, length = 128 * 2000, 200, 5
+    arguments = integers(4, n * width, np.uint8), integers(4, length, np.uint8), Result(np.uint32, n), width, length
+    return Case(arguments, (n // 128,), (128,))
