@@ -1,3 +1,4 @@
+import os
 import re
 
 from harness import DOUBLE, ROOT, CommandTest, storing
@@ -80,6 +81,13 @@ class StockDumps(CommandTest):
 
 
 class AsUsersSaveThem(CommandTest):
+    def test_the_number_of_cores_changes_nothing(self):
+        body = "(x: &[u32], out: &mut u32) { *out = x.iter().map(|value| value ^ 5).sum() }"
+        self.write("k.rs", "\n".join(f"pub fn kernel_{number}{body}" for number in range(100)))
+        ptx, one_core = self.ptx("k.rs"), {min(os.sched_getaffinity(0))}
+        self.assertEqual(ptx.count(".entry "), 100)
+        self.assertEqual(self.ptx("k.rs", preexec_fn=lambda: os.sched_setaffinity(0, one_core)), ptx)
+
     def test_line_ends_marks_folders_and_streams_change_nothing(self):
         source = DOUBLE.replace("*value *= 2;", 'assert!(*value > 1, "small");')
         self.write("k.rs", source)
