@@ -1,6 +1,7 @@
 """Makes a kernel of each loop program, and launches it with arguments at the edge of what its indices allow."""
 
 import random
+from dataclasses import replace
 from pathlib import Path
 
 from batch import LANES, Batch, Launch, run_natively
@@ -23,6 +24,15 @@ pub fn k{index}({parameters}, lanes: u32) {{
 """
 
 
+def split_by_lanes(whole: Launch, panicking: list[int], panics_tried: int) -> list[Launch]:
+    """One launch of all the lanes that do not panic, then one each for the first few that do."""
+    fitting = sum(1 << lane for lane in range(LANES) if lane not in panicking)
+    launches = [replace(whole, arguments=[*whole.arguments, f"lanes={fitting}"])]
+    for lane in panicking[:panics_tried]:
+        launches.append(Launch(whole.programs, whole.kernel, [*whole.arguments, f"lanes={1 << lane}"], None))
+    return launches
+
+
 def edge_batch(programs: dict[str, str], folder: Path) -> Batch:
     native, calls, inputs = f"mod edges {{\n{EXPLORER.read_text()}}}\n{CONSTANTS}", "", []
     batch = Batch(CONSTANTS, [])
@@ -40,8 +50,6 @@ def edge_batch(programs: dict[str, str], folder: Path) -> Batch:
     for index, (name, (cases, panicking, out)) in enumerate(zip(programs, answers, strict=True)):
         common = [f"--block={LANES}", *inputs[index], f"out=zeros:{len(out)}", f"cases={','.join(map(str, cases))}"]
         holds_f32 = programs[name].startswith("type T = f32")
-        fitting = sum(1 << lane for lane in range(LANES) if lane not in panicking)
-        batch.launches.append(Launch([name], f"k{index}", [*common, f"lanes={fitting}"], {"out": out}, holds_f32))
-        for lane in panicking[:PANICS_TRIED]:
-            batch.launches.append(Launch([name], f"k{index}", [*common, f"lanes={1 << lane}"], None))
+        whole = Launch([name], f"k{index}", common, {"out": out}, holds_f32)
+        batch.launches += split_by_lanes(whole, panicking, PANICS_TRIED)
     return batch

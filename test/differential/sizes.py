@@ -4,11 +4,13 @@ import random
 from pathlib import Path
 
 from batch import LANES, Batch, Launch, run_natively
-from edges import KERNEL
+from edges import KERNEL, split_by_lanes
 
 LAUNCHES = 4  # of each kernel, each with other sizes
 EXTREMES = [0, 1, 2**29, 2**30 - 1, 2**30, 2**31, 2**32 - 1, 2**32 + 3, 2**63, 2**64 - 1]
 SIZES = ["w", "h", "w", "h", "r", "(w - r)", "(h - 1)", "(w - r + 1)", "(w * h)", "(w + 2 * r)", "((h - r) / 2 + 1)"]
+FIXED_TILES = [(1, 1), (2, 2), (3, 3), (1, 5), (8, 1), (24, 1)]
+TILES = [*((f"{rows}usize", f"{columns}usize") for rows, columns in FIXED_TILES), ("r.min(9)", "r.min(5)")]
 PARAMETERS = "x: &[u32], y: &[u32], out: &mut [u32], w: usize, h: usize, r: usize, f: f32"
 TRIAL = """
 fn attempt(kernel: fn(usize, &[u32], &[u32], &mut [u32], usize, usize, usize, f32), lengths: [u32; 2],
@@ -40,16 +42,16 @@ def random_stencil(seed: int) -> str:
         return f"({pick([moved, moved, moved, clamped, wrapped, f'y[{moved}] as usize', *others])})"
 
     def tile() -> str:
-        rows, columns = pick([(1, 1), (2, 2), (3, 3), (1, 5), (8, 1), (24, 1), ("r.min(9)", "r.min(5)")])
+        rows, columns = pick(TILES)
         at = f"{near('row', 'dy')} * {size()} + {near('col', 'dx')}"
         term = pick([f"x[{at}]", f"x[{at}] ^ y[{at}]", f"x.get({at}).map_or(7, |value| *value)"])
-        return f"for dy in 0..{rows}usize {{ for dx in 0..{columns}usize {{ sum = sum * 31 + ({term}); }} }}"
+        return f"for dy in 0..{rows} {{ for dx in 0..{columns} {{ sum = sum * 31 + ({term}); }} }}"
 
     place = pick(["lane", "lane", "(lane as f32 * f) as usize", f"lane % {size()}", f"lane / {size()}"])
     lines = [pick(["", "", "out[lane] += 3;"]), f"let (place, width) = ({place}, {size()});"]
     lines += ["let (row, col, mut sum) = (place / width, place % width, 1u32);"]
     lines += [pick(["", f"if row >= {size()} {{ return; }}", f"if col + r > {size()} {{ return; }}"])]
-    lines += [tile().replace(")usize", ")") for _ in range(pick([1, 1, 2]))]
+    lines += [tile() for _ in range(pick([1, 1, 2]))]
     return "\n".join([*lines, f"out[lane] += sum + (lane / {size()} + col % {size()}) as u32;"])
 
 
@@ -72,7 +74,5 @@ def size_batch(programs: dict[str, str], folder: Path) -> Batch:
 
     answers = run_natively(f"{native}fn main() {{ std::panic::set_hook(Box::new(|_| ()));\n{calls}}}", folder)
     for (name, kernel, arguments), (panicking, out) in zip(trials, answers, strict=True):
-        fitting = sum(1 << lane for lane in range(LANES) if lane not in panicking)
-        batch.launches.append(Launch([name], kernel, [*arguments, f"lanes={fitting}"], {"out": out}))
-        batch.launches += [Launch([name], kernel, [*arguments, f"lanes={1 << lane}"], None) for lane in panicking[:1]]
+        batch.launches += split_by_lanes(Launch([name], kernel, arguments, {"out": out}), panicking, panics_tried=1)
     return batch
